@@ -1,0 +1,43 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { messageOf } from '../errors.js';
+import { interruptedExit, wasInterrupted } from './interruption.js';
+import { addExamples } from './options.js';
+import { clearProgress, tell } from './status.js';
+
+const failedExit = 2;
+
+function createProgram(): Command {
+  const { version, description } = createRequire(import.meta.url)('../../package.json');
+  const program = new Command('keyprobe').description(description).version(version).exitOverride();
+  return addExamples(program, [
+    'keyprobe profile orders.csv',
+    'keyprobe check orders.csv --key order_id,line_no',
+    'keyprobe spec exports/ -o model.yaml',
+    'keyprobe build model.yaml --into dwd.duckdb',
+  ]);
+}
+
+function survivePipes(): void {
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` that has seen enough is no fault.
+    if (error.code === 'EPIPE') return;
+    tell(`keyprobe: Cannot write the result (${error.message}). Check the free space where it goes.`);
+    process.exit(failedExit);
+  });
+}
+
+/** Runs a command line. A command sets `process.exitCode` for its findings; failures are turned into one here. */
+export async function main(argv: readonly string[]): Promise<void> {
+  survivePipes();
+  try {
+    await createProgram().parseAsync(argv);
+  } catch (error) {
+    if (!(error instanceof CommanderError)) tell(`keyprobe: ${messageOf(error)}`);
+    if (process.env.KEYPROBE_DEBUG && error instanceof Error) tell(error.stack ?? '');
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : failedExit;
+  }
+  clearProgress();
+  if (wasInterrupted()) process.exitCode = interruptedExit;
+}

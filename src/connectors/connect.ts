@@ -1,0 +1,16 @@
+import { KeyprobeError } from '../errors.js';
+import type { Connection, ConnectOptions } from './connection.js';
+
+/** Opens the engine that `db` names. Only that engine's driver is loaded. */
+export async function connect(options: ConnectOptions): Promise<Connection> {
+  const { db } = options;
+  const scheme = /^(?:jdbc:)?([a-z][a-z0-9+]+):\/\//i.exec(db ?? '')?.[1]?.toLowerCase();
+  if (db === undefined || scheme === undefined) {
+    return (await import('./duckdb/connect.js')).connectDuckDb(options);
+  }
+  if (scheme === 'trino') return (await import('./trino/connect.js')).connectTrino(db, options);
+  if (scheme === 'hive' || scheme === 'hive2') return (await import('./hive/connect.js')).connectHive(db, options);
+  throw new KeyprobeError(
+    `keyprobe cannot connect to ${scheme}:// URLs. Use trino://, hive://, jdbc:trino://, jdbc:hive2:// or a .duckdb file.`,
+  );
+}

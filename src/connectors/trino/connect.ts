@@ -1,0 +1,6 @@
+import { KeyprobeError } from '../../errors.js';
+import type { Connection, ConnectOptions } from '../connection.js';
+
+export async function connectTrino(_url: string, _options: ConnectOptions): Promise<Connection> {
+  throw new KeyprobeError('This build has no trino connector.');
+}

@@ -1,0 +1,2 @@
+export { KeyprobeError } from './errors.js';
+export type * from './result/report.js';
