@@ -20,7 +20,7 @@ signed_token() {
 write_logins() {
   local salt hash
   salt=$(openssl rand -hex 16)
-  hash=$(openssl kdf -keylen 32 -kdfopt digest:SHA256 -kdfopt iter:1000 \
+  hash=$(openssl kdf -keylen 20 -kdfopt digest:SHA1 -kdfopt iter:1000 \
     -kdfopt "pass:$(test_password)" -kdfopt "hexsalt:$salt" PBKDF2 | tr -d ':\n' | tr A-F a-f)
   echo "$TEST_USER:1000:$salt:$hash" >etc/passwords
   printf '%s\n' password-authenticator.name=file "file.password-file=$HOME_DIR/etc/passwords" \
