@@ -1,0 +1,64 @@
+import { formatShare } from '../../result/figures.js';
+import type { History, KeyReport, TableReport } from '../../result/report.js';
+import { counted, formatCount } from '../../wording.js';
+import { type Block, type Fact, fact, grid } from './block.js';
+import { code, joined, names, type Phrase, say, value, words } from './phrase.js';
+
+const conflictsNamed = 12;
+
+function repeatLines({ copiedRows, conflictingRows, conflictingColumns }: NonNullable<KeyReport['repeats']>): Phrase[] {
+  const unnamed = conflictingColumns.length - conflictsNamed;
+  const named = joined(conflictingColumns.slice(0, conflictsNamed).map(code));
+  const where = named.length > 0 ? say` in ${named}${unnamed > 0 ? ` and ${formatCount(unnamed)} more` : ''}` : '';
+  return [
+    ...(copiedRows > 0 ? [words(counted(copiedRows, 'whole-row copy', 'whole-row copies'))] : []),
+    ...(conflictingRows > 0
+      ? [say`${counted(conflictingRows, 'row that conflicts', 'rows that conflict')}${where}`]
+      : []),
+  ];
+}
+
+/** rows = distinct combinations + duplicate rows + NULL rows. */
+export function countFacts(key: KeyReport, rows: number): Fact[] {
+  const withShare = (count: number): Phrase =>
+    words(count > 0 ? `${formatCount(count)} (${formatShare(count, rows)})` : '0');
+  const combinations = key.distinctCombinations ?? rows - key.duplicateRows - key.nullRows;
+  const nullsByColumn = key.nullRows > 0 ? (key.nullsByColumn ?? []) : [];
+  return [
+    fact('Rows', [words(formatCount(rows))]),
+    fact('Distinct', [words(counted(combinations, 'combination'))]),
+    fact('Duplicate rows', [withShare(key.duplicateRows), ...(key.repeats ? repeatLines(key.repeats) : [])]),
+    fact('NULL rows', [
+      withShare(key.nullRows),
+      ...nullsByColumn.map(({ column, rows }) => say`${formatCount(rows)} in ${code(column)}`),
+    ]),
+  ];
+}
+
+export function historyFacts(history: History): Fact[] {
+  const { kind, column, businessKey, loadColumn, reloadedRows } = history;
+  return [
+    fact('Business key', businessKey.length > 0 ? [names(businessKey)] : []),
+    fact('History', [
+      kind === 'snapshot'
+        ? say`Snapshots: a full copy for each ${code(column)}.`
+        : say`Versions: a row for each change, timed by ${code(column)}.`,
+      loadColumn === undefined ? undefined : say`The load date is ${code(loadColumn)}.`,
+      reloadedRows
+        ? words(`${counted(reloadedRows, 'row repeats', 'rows repeat')} a version from an earlier load date.`)
+        : undefined,
+    ]),
+  ];
+}
+
+export function duplicatesGrid({ key }: TableReport): Block[] {
+  if (!key?.duplicates) return [];
+  return grid({
+    title: 'Worst duplicates',
+    headings: [...key.columns.map((label) => ({ label })), { label: 'Rows', numeric: true }],
+    rows: key.duplicates.map(({ values, rows }) => [
+      ...values.map((text) => ({ text: value(text) })),
+      { text: words(formatCount(rows)) },
+    ]),
+  });
+}

@@ -1,0 +1,56 @@
+import Table from 'cli-table3';
+import { printable } from '../../printable.js';
+import type { Grid } from '../outline/block.js';
+import { plain } from '../outline/phrase.js';
+import { indent, type Paint, widthOf, wrap } from './text.js';
+
+const gap = 2;
+/** Text wrapped narrower than this is harder to read than a list. */
+const narrowest = 14;
+
+const rules = ['top', 'bottom'].flatMap((side) => [side, `${side}-left`, `${side}-mid`, `${side}-right`]);
+const borders = [...rules, 'left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
+const chars = { ...Object.fromEntries(borders.map((border) => [border, ''])), middle: ' '.repeat(gap) };
+
+/** Narrows the widest columns until all fit. Undefined where they cannot. */
+function fit(natural: readonly number[], width: number): number[] | undefined {
+  const room = width - gap * (natural.length - 1);
+  for (let cap = Math.max(narrowest, Math.min(room, Math.max(...natural))); cap >= narrowest; cap--) {
+    const widths = natural.map((wanted) => Math.min(wanted, cap));
+    if (widths.reduce((sum, each) => sum + each, 0) <= room) return widths;
+  }
+  return undefined;
+}
+
+/** Each row as its first cell, with the others named below it. */
+function asList({ headings, rows }: Grid, width: number, paint: Paint): string {
+  const entries = rows.map((row) => {
+    const [first = '', ...rest] = row.flatMap(({ text }, i) =>
+      plain(text) === '' ? [] : [`${printable(headings[i]?.label ?? '')}: ${plain(text)}`],
+    );
+    return [paint(wrap(first, width), 'strong'), ...rest.map((line) => indent(wrap(line, width - gap), gap))];
+  });
+  return entries.flat().join('\n');
+}
+
+export function drawGrid(grid: Grid, width: number, paint: Paint): string {
+  const labels = grid.headings.map(({ label }) => printable(label));
+  const natural = labels.map((label, i) =>
+    grid.rows.reduce((widest, row) => Math.max(widest, widthOf(plain(row[i]?.text ?? []))), widthOf(label)),
+  );
+  const widths = fit(natural, width);
+  if (!widths) return asList(grid, width, paint);
+  const cell = (text: string, i: number): string => wrap(text, widths[i] ?? width);
+  const table = new Table({
+    chars,
+    colAligns: grid.headings.map(({ numeric }) => (numeric ? 'right' : 'left')),
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  table.push(labels.map((label, i) => paint(cell(label, i), 'faint')));
+  for (const row of grid.rows) table.push(row.map(({ text, tone }, i) => paint(cell(plain(text), i), tone)));
+  return table
+    .toString()
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n');
+}

@@ -1,0 +1,36 @@
+import type { Report, TableReport } from '../../result/report.js';
+import type { RenderOptions } from '../formats.js';
+import { driftGrid, noDrift, provenance, runConcerns, tablesGrid, tally } from '../outline/overview.js';
+import { plain } from '../outline/phrase.js';
+import { tableBlocks } from '../outline/table.js';
+import { verdictSentence, verdicts } from '../outline/verdict.js';
+import { drawBlocks, type Screen } from './blocks.js';
+import { painter, type Style, wrap } from './text.js';
+
+const ruleWidth = 72;
+
+export function renderTerminal(report: Report, { width, color = false }: RenderOptions): string {
+  // A terminal that does not know its size says 0.
+  const screen: Screen = { width: width || Number.POSITIVE_INFINITY, paint: painter(color) };
+  const paragraph = (text: string, style?: Style): string => screen.paint(wrap(text, screen.width), style);
+  const verdict = (table: TableReport): string =>
+    screen.paint(paragraph(plain(verdictSentence(table, report.command)), verdicts[table.verdict].tone), 'strong');
+  const details = (table: TableReport): string[] => drawBlocks(tableBlocks(table, report.command), screen);
+  const aboutRun = [
+    ...runConcerns(report).map(({ text, tone }) => paragraph(plain(text), tone)),
+    ...(report.drift?.length === 0 ? [paragraph(noDrift)] : drawBlocks(driftGrid(report), screen)),
+  ];
+  const rule = screen.paint('─'.repeat(Math.min(screen.width, ruleWidth)), 'faint');
+  const [only, ...others] = report.tables;
+  const parts =
+    only && others.length === 0
+      ? [verdict(only), ...details(only), ...aboutRun]
+      : [
+          paragraph(tally(report), 'strong'),
+          ...drawBlocks(tablesGrid(report), screen),
+          ...aboutRun,
+          ...report.tables.flatMap((table) => [`${rule}\n${verdict(table)}`, ...details(table)]),
+          `${rule}\n${paragraph(tally(report))}\n${paragraph(plain(provenance(report)), 'faint')}`,
+        ];
+  return `${parts.join('\n\n')}\n`;
+}

@@ -1,0 +1,33 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import type { Tone } from '../outline/block.js';
+
+export type Style = Tone | 'strong' | 'faint';
+
+/** Paints each line on its own, so that no colour runs on into the next cell. */
+export type Paint = (text: string, style: Style | undefined) => string;
+
+const escapes: Readonly<Record<Style, readonly [number, number]>> = {
+  good: [32, 39],
+  warning: [33, 39],
+  bad: [31, 39],
+  strong: [1, 22],
+  faint: [2, 22],
+};
+
+export function painter(color: boolean): Paint {
+  return (text, style) => {
+    if (!color || !style) return text;
+    const [on, off] = escapes[style];
+    return text.replace(/.+/g, (line) => `\x1b[${on}m${line}\x1b[${off}m`);
+  };
+}
+
+/** Splitting text into graphemes is slow, and a wide table has thousands of ASCII cells. */
+export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+
+export function wrap(text: string, width: number): string {
+  return widthOf(text) <= width ? text : wrapAnsi(text, Math.max(width, 2), { hard: true });
+}
+
+export const indent = (text: string, spaces: number): string => text.replace(/^(?=.)/gm, ' '.repeat(spaces));
