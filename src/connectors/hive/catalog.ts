@@ -1,28 +1,14 @@
-import { parseColumnType } from '../../dialects/column-type.js';
-import type { Dialect } from '../../dialects/dialect.js';
-import type { Column, Connection, Row } from '../connection.js';
+import { dialects } from '../../dialects/index.js';
+import { messageOf } from '../../errors.js';
+import type { Connection, Row } from '../connection.js';
 import { locateTables, qualify } from '../remote/locate.js';
+import { readDescription } from './description.js';
+import type { HiveEngine } from './settings.js';
 
 const nullPartition = '__HIVE_DEFAULT_PARTITION__';
 
-/** DESCRIBE's rows, under the heading of each section. The columns come first, under none. */
-function readSections(rows: readonly Row[]): Map<string, string[][]> {
-  let section: string[][] = [];
-  const sections = new Map([['', section]]);
-  for (const row of rows) {
-    const cells = row.map((cell) => cell?.trim() ?? '');
-    const [name = '', type = ''] = cells;
-    if (name.startsWith('# ') && type === '') {
-      section = [];
-      sections.set(name.slice(2), section);
-    } else if (type !== '' && name !== '# col_name') section.push(cells);
-  }
-  return sections;
-}
-
-function readColumn([name = '', type = '', comment]: readonly string[]): Column {
-  return { name, type: parseColumnType(type), ...(comment && comment !== 'from deserializer' && { comment }) };
-}
+/** Spark's words for a table whose partitions the metastore does not hold, such as one of Delta Lake or Iceberg. */
+const partitionsUnlisted = /partition management|partition metadata is not stored/i;
 
 /** `dt=2021-01-01/city=a%2Fb`. Only ASCII is ever escaped, a character at a time. */
 function readPartitionName(name: string): Row {
@@ -34,9 +20,10 @@ function readPartitionName(name: string): Row {
 }
 
 export function hiveCatalog(
-  dialect: Dialect,
+  engine: HiveEngine,
   database: string,
 ): Pick<Connection, 'locate' | 'describe' | 'listPartitions'> {
+  const dialect = dialects[engine];
   const place = { levels: ['database'], home: [database] };
   const path = (parts: readonly string[]): string => parts.map((part) => dialect.name(part)).join('.');
   return {
@@ -46,22 +33,25 @@ export function hiveCatalog(
         async listTables(schema) {
           const rows = await run(`show tables in ${path(schema)}`);
           // Spark's rows are (database, table, is temporary).
-          return rows.flatMap((row) => row[dialect.engine === 'spark' ? 1 : 0] ?? []);
+          return rows.flatMap((row) => row[engine === 'spark' ? 1 : 0] ?? []);
         },
       }),
 
     async describe(ref, run) {
       const { schema, table } = qualify(ref.source, place);
       const relation = path([...schema, table]);
-      const sections = readSections(await run(`describe ${relation}`));
-      const columns = (sections.get('') ?? []).map(readColumn);
-      const partitionColumns = (sections.get('Partition Information') ?? []).map(([name = '']) => ({ name }));
-      return { ...ref, relation, columns, partitionColumns };
+      return { ...ref, relation, ...readDescription(await run(`describe formatted ${relation}`), engine) };
     },
 
-    async listPartitions(table, run) {
-      if (table.partitionColumns.length === 0) return [];
-      return (await run(`show partitions ${table.relation}`)).map(([name]) => readPartitionName(name ?? ''));
+    async listPartitions({ relation, partitionColumns }, run) {
+      if (partitionColumns.length === 0) return [];
+      try {
+        return (await run(`show partitions ${relation}`)).map(([name]) => readPartitionName(name ?? ''));
+      } catch (error) {
+        if (!partitionsUnlisted.test(messageOf(error))) throw error;
+        const names = partitionColumns.map(({ name }) => dialect.name(name));
+        return [...(await run(`select distinct ${names.join(', ')} from ${relation}`))];
+      }
     },
   };
 }

@@ -40,14 +40,13 @@ async function connectTo(endpoint: Endpoint, { signal, timeoutSeconds }: Connect
   const opening = withRetries(() => openFirstSession(endpoint, signal), signal);
   const [setup, first] = await discreetly(endpoint, opening, signal);
   const pool = new SessionPool(endpoint, setup, first, timeoutSeconds);
-  const dialect = dialects[setup.engine];
   return {
-    dialect,
+    dialect: dialects[setup.engine],
     label: endpoint.url.label,
     defaultConcurrency: 4,
     query: async (sql, signal) => ({ rows: await discreetly(endpoint, pool.query(sql, signal), signal) }),
     execute: async (sql, signal) => ({ rows: await discreetly(endpoint, pool.execute(sql, signal), signal) }),
-    ...hiveCatalog(dialect, endpoint.url.database),
+    ...hiveCatalog(setup.engine, endpoint.url.database),
     close: () => pool.close(),
   };
 }

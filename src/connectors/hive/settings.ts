@@ -35,6 +35,8 @@ const settingsOf: Readonly<Record<HiveEngine, readonly Setting[]>> = {
     { name: 'spark.sql.parser.escapedStringLiterals', value: 'false', neededFor: 'reading' },
     { name: 'spark.sql.parser.quotedRegexColumnNames', value: 'false' },
     { name: 'spark.sql.variable.substitute', value: 'false' },
+    // Otherwise DESCRIBE cuts a struct's type short after 25 fields.
+    { name: 'spark.sql.debug.maxToStringFields', value: '100000' },
     { name: 'spark.sql.thriftServer.interruptOnCancel', value: 'true' },
   ],
 };
