@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connect } from '../../src/connectors/connect.js';
+import type { Connection } from '../../src/connectors/connection.js';
 import { parseColumnType } from '../../src/dialects/column-type.js';
 import { KeyprobeError, RunStopped } from '../../src/errors.js';
 import { describeEngines } from '../support/engines.js';
@@ -27,6 +28,8 @@ const hostileTexts = [
   '😀 𠮷 é',
 ];
 
+const hostileRows = [...hostileTexts, null].map((text, i) => [`${i}`, text]);
+
 // Each row differs from its neighbour only where a careless driver rounds.
 const exactRows = [
   [
@@ -45,7 +48,7 @@ const exactRows = [
 describeEngines('the connector', (sandbox) => {
   const { dialect, engine } = sandbox;
   const onHiveServer = engine === 'hive' || engine === 'spark';
-  let connection;
+  let connection: Connection;
   const run = async (sql) => (await connection.query(sql)).rows;
   const describeTable = async (name) => connection.describe((await connection.locate([name], run))[0], run);
   const namesOf = async (patterns) => (await connection.locate(patterns, run)).map(({ name }) => name);
@@ -70,6 +73,7 @@ describeEngines('the connector', (sandbox) => {
     };
     await sandbox.createTable('exact_values', columns, exactRows);
     await sandbox.createTable('exact_empty', { order: 'int', 'unit price': 'double', "it's": 'boolean' }, []);
+    await sandbox.createTable('hostile', { id: 'int', text: 'varchar' }, hostileRows);
     await sandbox.run('create view big_view as select id, big from exact_values');
     connection = await connect({ db: sandbox.db });
   });
@@ -131,15 +135,13 @@ describeEngines('the connector', (sandbox) => {
   });
 
   test('keeps any text as text', async () => {
-    const unit = fc.constantFrom(...'\'"`\\${};-/*%_0nu \n中😀');
+    const unit = fc.constantFrom(...'\'"`\\{$};-/*%_0nu \n中😀');
     const texts = [...hostileTexts, ...fc.sample(fc.string({ unit, maxLength: 8 }), { seed: 1, numRuns: 100 })];
     expect(await run(`select ${texts.map((text) => dialect.string(text)).join(', ')}`)).toEqual([texts]);
   });
 
   test('stores any text and gives it back, apart from NULL', async () => {
-    const rows = [...hostileTexts, null].map((text, i) => [`${i}`, text]);
-    await sandbox.createTable('hostile', { id: 'int', text: 'varchar' }, rows);
-    expect(await run(`select id, ${dialect.name('text')} from hostile order by id`)).toEqual(rows);
+    expect(await run(`select id, ${dialect.name('text')} from hostile order by id`)).toEqual(hostileRows);
   });
 
   test('keeps any name a name', async () => {
