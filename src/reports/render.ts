@@ -12,7 +12,13 @@ export async function renderReport(report: Report, format: Format, options: Rend
   switch (format) {
     case 'json':
       return renderJson(report);
-    default:
+    case 'markdown':
+      return (await import('./markdown/markdown.js')).renderMarkdown(report);
+    case 'html':
+      return (await import('./html/page.js')).renderHtml(report);
+    case 'junit':
+      return (await import('./junit.js')).renderJunit(report);
+    case 'table':
       return (await import('./terminal/terminal.js')).renderTerminal(report, options);
   }
 }

@@ -1,3 +1,4 @@
+import { printable, printableLines } from '../../printable.js';
 import type { Phrase } from './phrase.js';
 
 export type Tone = 'good' | 'warning' | 'bad';
@@ -18,6 +19,8 @@ export interface Fact {
 export interface Heading {
   readonly label: string;
   readonly numeric?: boolean;
+  /** A narrow terminal may leave the column out. */
+  readonly optional?: boolean;
 }
 
 export interface Grid {
@@ -38,7 +41,7 @@ export interface Sql {
   readonly wanted: boolean;
 }
 
-/** What a report says is decided once, as blocks. A format only decides how a block looks. */
+/** What a report says is decided once, as blocks. Their text is printable; a format escapes it and lays it out. */
 export type Block = { readonly kind: 'facts'; readonly facts: readonly Fact[] } | Grid | Sql;
 
 export function fact(label: string, lines: readonly (Phrase | undefined)[]): Fact {
@@ -51,14 +54,23 @@ export function facts(...candidates: readonly Fact[]): Block[] {
   return said.length > 0 ? [{ kind: 'facts', facts: said }] : [];
 }
 
+export function keepColumns(whole: Grid, keep: (heading: Heading, index: number) => boolean): Grid {
+  const kept = whole.headings.map(keep);
+  const narrowed = <T>(row: readonly T[]): T[] => row.filter((_, i) => kept[i]);
+  return { ...whole, headings: narrowed(whole.headings), rows: whole.rows.map(narrowed) };
+}
+
 /** Leaves out the columns with nothing in them, and the grid if it has no rows. */
 export function grid(content: Omit<Grid, 'kind'>): Grid[] {
   if (content.rows.length === 0) return [];
-  const used = content.headings.map((_, i) => content.rows.some((row) => row[i]?.text.some((span) => span.text)));
-  const headings = content.headings.filter((_, i) => used[i]);
-  return [{ kind: 'grid', ...content, headings, rows: content.rows.map((row) => row.filter((_, i) => used[i])) }];
+  const headings = content.headings.map((heading) => ({ ...heading, label: printable(heading.label) }));
+  const isUsed = (_: Heading, i: number): boolean => content.rows.some((row) => row[i]?.text.some((span) => span.text));
+  return [keepColumns({ kind: 'grid', ...content, headings }, isUsed)];
 }
 
 export function sql(title: string, statement: string | undefined, wanted: boolean): Block[] {
-  return statement === undefined ? [] : [{ kind: 'sql', title, sql: statement, wanted }];
+  if (statement === undefined) return [];
+  // Tabs and Windows line ends in a user's filter are layout: spelled out, they would break the statement.
+  const text = statement.replaceAll('\r\n', '\n').replace(/[^\t]+/g, printableLines);
+  return [{ kind: 'sql', title: printable(title), sql: text, wanted }];
 }

@@ -36,7 +36,7 @@ export function columnsGrid({ columns, rows }: TableReport): Block[] {
       { label: 'Nulls', numeric: true },
       { label: 'Distinct', numeric: true },
       { label: 'Range' },
-      { label: 'Comment' },
+      { label: 'Comment', optional: true },
     ],
     rows: columns.map((column) => [
       { text: code(column.name) },

@@ -2,14 +2,15 @@ import { formatShare } from '../../result/figures.js';
 import type { ForeignKeyReport, TableReport } from '../../result/report.js';
 import { columnList, counted } from '../../wording.js';
 import { type Block, grid, sql, type Tone } from './block.js';
-import { code, joined, names, type Phrase, say, value, words } from './phrase.js';
+import { joined, names, type Phrase, say, tableName, value, words } from './phrase.js';
 
 export function linkTone({ failed, orphanRows }: ForeignKeyReport): Tone | undefined {
   if (failed) return 'bad';
   return orphanRows > 0 ? 'warning' : undefined;
 }
 
-const parentOf = (link: ForeignKeyReport): Phrase => code(`${link.table}(${link.references.join(', ')})`);
+const parentOf = (link: ForeignKeyReport): Phrase =>
+  tableName(link.table, `${link.table}(${link.references.join(', ')})`);
 
 export const linkName = (link: ForeignKeyReport): Phrase => say`${names(link.columns)} → ${parentOf(link)}`;
 
@@ -34,7 +35,13 @@ export function orphanExamples({ orphans = [] }: ForeignKeyReport): Phrase {
 export function linksGrid(table: TableReport): Block[] {
   return grid({
     title: 'Links',
-    headings: [{ label: 'From' }, { label: 'To' }, { label: 'Orphans' }, { label: 'Such as' }, { label: 'Why' }],
+    headings: [
+      { label: 'From' },
+      { label: 'To' },
+      { label: 'Orphans' },
+      { label: 'Such as' },
+      { label: 'Why', optional: true },
+    ],
     rows: table.foreignKeys.map((link) => [
       { text: names(link.columns) },
       { text: parentOf(link) },

@@ -3,14 +3,13 @@ import { counted, formatCount } from '../../wording.js';
 import { type Grid, grid, type Tone } from './block.js';
 import { describeCost } from './cost.js';
 import { linkName, linkTone, orphanCount } from './links.js';
-import { code, joined, lines, names, type Phrase, say, words } from './phrase.js';
+import { code, joined, lines, names, type Phrase, say, tableName, words } from './phrase.js';
 import { partitionsRead, verdictSentence, verdicts } from './verdict.js';
 
 /** Something that a reader should look at. */
 export interface Concern {
   readonly tone: Tone;
   readonly label: string;
-  readonly table?: string;
   readonly text: Phrase;
 }
 
@@ -31,11 +30,11 @@ export function runConcerns({ stoppedBy, errors = [] }: Report): Concern[] {
 function tableConcerns(table: TableReport, command: Report['command']): Concern[] {
   const text = joined([verdictSentence(table, command), ...lines(table.reason ?? '').slice(0, 1)], ' ');
   return [
-    ...(table.verdict === 'key' ? [] : [{ ...verdicts[table.verdict], table: table.name, text }]),
+    ...(table.verdict === 'key' ? [] : [{ ...verdicts[table.verdict], text }]),
     ...table.foreignKeys.flatMap((link) => {
       const tone = linkTone(link);
-      const text = say`In ${code(table.name)}, ${linkName(link)} has ${orphanCount(link, table)}.`;
-      return tone ? [{ tone, label: 'orphans', table: table.name, text }] : [];
+      const text = say`In ${tableName(table.name)}, ${linkName(link)} has ${orphanCount(link, table)}.`;
+      return tone ? [{ tone, label: 'orphans', text }] : [];
     }),
   ];
 }
@@ -45,7 +44,7 @@ export function concerns(report: Report): Concern[] {
   const breaking = (report.drift ?? []).filter((drift) => drift.breaking);
   const findings = [
     ...breaking.map(
-      ({ table, message }): Concern => ({ tone: 'bad', label: 'drift', table, text: say`${code(table)}: ${message}` }),
+      ({ table, message }): Concern => ({ tone: 'bad', label: 'drift', text: say`${tableName(table)}: ${message}` }),
     ),
     ...report.tables.flatMap((table) => tableConcerns(table, report.command)),
   ];
@@ -87,17 +86,17 @@ export function tablesGrid({ tables }: Report): Grid[] {
       { label: 'Table' },
       { label: 'Verdict' },
       { label: 'Key' },
-      { label: 'History' },
+      { label: 'History', optional: true },
       { label: 'Rows', numeric: true },
       { label: 'Scope' },
-      { label: 'Links', numeric: true },
-      { label: 'Orphans', numeric: true },
+      { label: 'Links', numeric: true, optional: true },
+      { label: 'Orphans', numeric: true, optional: true },
     ],
     rows: tables.map((table) => {
       const orphans = table.foreignKeys.reduce((sum, link) => sum + link.orphanRows, 0);
       const failed = table.foreignKeys.some((link) => link.failed);
       return [
-        { text: code(table.name) },
+        { text: tableName(table.name) },
         { text: words(verdicts[table.verdict].label), tone: verdicts[table.verdict].tone },
         { text: table.key ? names(table.key.columns) : [] },
         { text: words(table.history?.kind ?? '') },
@@ -117,7 +116,7 @@ export function driftGrid({ drift = [] }: Report): Grid[] {
     title: 'Drift from the baseline',
     headings: [{ label: 'Table' }, { label: 'Drift' }, { label: 'What changed' }],
     rows: drift.map(({ table, breaking, message }) => [
-      { text: code(table) },
+      { text: tableName(table) },
       breaking ? { text: words('breaking'), tone: 'bad' } : { text: words('changed') },
       { text: words(message) },
     ]),

@@ -5,6 +5,8 @@ import { columnList } from '../../wording.js';
 export interface Span {
   readonly kind: 'words' | 'code';
   readonly text: string;
+  /** The table that it names, for the formats that can link to it. */
+  readonly table?: string;
 }
 
 /** One line of printable text, not yet escaped for any format. */
@@ -13,6 +15,8 @@ export type Phrase = readonly Span[];
 export const words = (text: string): Phrase => [{ kind: 'words', text: printable(text) }];
 
 export const code = (text: string): Phrase => [{ kind: 'code', text: printable(text) }];
+
+export const tableName = (table: string, text = table): Phrase => [{ kind: 'code', text: printable(text), table }];
 
 export const names = (columns: readonly string[]): Phrase => code(columnList(columns));
 

@@ -61,15 +61,20 @@ export function keyBlocks(table: TableReport, command: Report['command']): Block
   ];
 }
 
-/** Everything that follows a table's verdict. */
-export function tableBlocks(table: TableReport, command: Report['command']): Block[] {
+export function findingBlocks(table: TableReport, command: Report['command']): Block[] {
+  return [...keyBlocks(table, command), ...linksGrid(table), ...table.foreignKeys.flatMap(linkSql)];
+}
+
+export function referenceBlocks(table: TableReport, command: Report['command']): Block[] {
   return [
-    ...keyBlocks(table, command),
-    ...linksGrid(table),
-    ...table.foreignKeys.flatMap(linkSql),
     ...minimalKeysGrid(table),
     // A check gathers no statistics, and bare names and types would only push its finding off the screen.
     ...(command === 'check' ? [] : columnsGrid(table)),
     ...facts(excludedFact(table), fact('Cost', [words(describeCost(table.cost))])),
   ];
+}
+
+/** Everything that follows a table's verdict. */
+export function tableBlocks(table: TableReport, command: Report['command']): Block[] {
+  return [...findingBlocks(table, command), ...referenceBlocks(table, command)];
 }

@@ -3,7 +3,7 @@ import type { Report, TableReport, Verdict } from '../../result/report.js';
 import { withheldFilter } from '../../result/without-values.js';
 import { counted, formatCount } from '../../wording.js';
 import type { Tone } from './block.js';
-import { code, names, type Phrase, say, value, words } from './phrase.js';
+import { code, names, type Phrase, say, tableName, value, words } from './phrase.js';
 
 export const verdicts: Readonly<Record<Verdict, { readonly label: string; readonly tone: Tone }>> = {
   key: { label: 'key', tone: 'good' },
@@ -46,7 +46,7 @@ function scopeOf(table: TableReport): Phrase {
 }
 
 export function verdictSentence(table: TableReport, command: Report['command']): Phrase {
-  const name = code(table.name);
+  const name = tableName(table.name);
   const scope = scopeOf(table);
   const key = names(table.key?.columns ?? []);
   const claimed = command === 'check';

@@ -1,4 +1,3 @@
-import { printable, printableLines } from '../../printable.js';
 import type { Block, Fact } from '../outline/block.js';
 import { plain } from '../outline/phrase.js';
 import { drawGrid } from './grid.js';
@@ -29,9 +28,9 @@ function drawFacts(facts: readonly Fact[], { width, paint }: Screen): string {
 function drawBlock(block: Block, screen: Screen): string {
   const { width, paint } = screen;
   if (block.kind === 'facts') return indent(drawFacts(block.facts, { paint, width: width - margin }), margin);
-  const title = paint(wrap(printable(block.title), width), 'strong');
+  const title = paint(wrap(block.title, width), 'strong');
   // SQL is neither wrapped nor indented, so that it runs as it is pasted.
-  if (block.kind === 'sql') return `${title}\n${printableLines(block.sql)}`;
+  if (block.kind === 'sql') return `${title}\n${block.sql}`;
   const footnote = block.footnote ? `\n${paint(wrap(block.footnote, width - margin), 'faint')}` : '';
   return `${title}\n${indent(drawGrid(block, width - margin, paint) + footnote, margin)}`;
 }

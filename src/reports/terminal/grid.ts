@@ -1,12 +1,13 @@
 import Table from 'cli-table3';
-import { printable } from '../../printable.js';
-import type { Grid } from '../outline/block.js';
+import { type Grid, keepColumns } from '../outline/block.js';
 import { plain } from '../outline/phrase.js';
 import { indent, type Paint, widthOf, wrap } from './text.js';
 
 const gap = 2;
 /** Text wrapped narrower than this is harder to read than a list. */
-const narrowest = 14;
+const narrowest = 12;
+/** Optional columns give way before any text is wrapped narrower than this. */
+const comfortable = 24;
 
 const rules = ['top', 'bottom'].flatMap((side) => [side, `${side}-left`, `${side}-mid`, `${side}-right`]);
 const borders = [...rules, 'left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
@@ -26,7 +27,7 @@ function fit(natural: readonly number[], width: number): number[] | undefined {
 function asList({ headings, rows }: Grid, width: number, paint: Paint): string {
   const entries = rows.map((row) => {
     const [first = '', ...rest] = row.flatMap(({ text }, i) =>
-      plain(text) === '' ? [] : [`${printable(headings[i]?.label ?? '')}: ${plain(text)}`],
+      plain(text) === '' ? [] : [`${headings[i]?.label}: ${plain(text)}`],
     );
     return [paint(wrap(first, width), 'strong'), ...rest.map((line) => indent(wrap(line, width - gap), gap))];
   });
@@ -34,11 +35,19 @@ function asList({ headings, rows }: Grid, width: number, paint: Paint): string {
 }
 
 export function drawGrid(grid: Grid, width: number, paint: Paint): string {
-  const labels = grid.headings.map(({ label }) => printable(label));
+  const labels = grid.headings.map(({ label }) => label);
   const natural = labels.map((label, i) =>
     grid.rows.reduce((widest, row) => Math.max(widest, widthOf(plain(row[i]?.text ?? []))), widthOf(label)),
   );
   const widths = fit(natural, width);
+  const last = grid.headings.findLastIndex(({ optional }) => optional);
+  const cramped = !widths || widths.some((given, i) => given < Math.min(natural[i] ?? 0, comfortable));
+  if (cramped && last >= 0)
+    return drawGrid(
+      keepColumns(grid, (_, i) => i !== last),
+      width,
+      paint,
+    );
   if (!widths) return asList(grid, width, paint);
   const cell = (text: string, i: number): string => wrap(text, widths[i] ?? width);
   const table = new Table({
