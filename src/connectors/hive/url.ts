@@ -1,5 +1,5 @@
+import { closest } from 'fastest-levenshtein';
 import { KeyprobeError } from '../../errors.js';
-import { resolveName } from '../../nearest-name.js';
 import {
   decodePercent,
   malformedUrl,
@@ -76,6 +76,15 @@ function splitUrl(text: string): { address: string; pairs: [string, string][] } 
   return { address, pairs: splitPairs(written, ';', '=').map(([name, value]) => [name, decodePercent(value)]) };
 }
 
+/** An unknown name is not quoted, since it may be the end of a password that holds a semicolon. */
+function knownParameter(name: string): string {
+  const known = [...honoured, ...ignored].find((candidate) => candidate.toLowerCase() === name.toLowerCase());
+  if (known) return known;
+  throw new KeyprobeError(
+    `The URL has an unknown parameter. Did you mean "${closest(name, honoured)}"? keyprobe takes ${honoured.join(', ')}.`,
+  );
+}
+
 function sortPairs(pairs: readonly [string, string][]): Record<'given' | 'settings' | 'headers', Map<string, string>> {
   const sorted = { given: new Map<string, string>(), settings: new Map<string, string>(), headers: new Map() };
   for (const [written, value] of pairs) {
@@ -88,7 +97,7 @@ function sortPairs(pairs: readonly [string, string][]): Record<'given' | 'settin
     if (refusal) throw new KeyprobeError(refusal[1]);
     if (name.startsWith(headerPrefix)) sorted.headers.set(name.slice(headerPrefix.length), value);
     else if (name.includes('.')) sorted.settings.set(name, value);
-    else sorted.given.set(resolveName(name, [...honoured, ...ignored], 'parameter', 'a Hive URL'), value);
+    else sorted.given.set(knownParameter(name), value);
   }
   return sorted;
 }
