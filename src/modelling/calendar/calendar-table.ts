@@ -24,10 +24,6 @@ export type ColumnRule = readonly [
   description: string,
 ];
 
-export function indented(sql: string): string {
-  return sql.replace(/^/gm, '  ');
-}
-
 /** Whole division of numbers that are not negative. `/` alone truncates on Trino only. */
 export function quotient(dividend: string, divisor: number): string {
   return `floor(${dividend} / ${divisor})`;

@@ -1,27 +1,30 @@
 import { type CalendarDialect, calendarDialects } from '../../dialects/calendar/calendar-dialect.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { type Calendar, describeKnownYears, weekdays } from './calendar.js';
-import { type CalendarTable, type ColumnRule, indented, quotient, selectColumns } from './calendar-table.js';
+import { type CalendarTable, type ColumnRule, quotient, selectColumns } from './calendar-table.js';
 import { ordinaryYears } from './special-days.js';
 
 /** Years in use that lie at most this far apart are joined up by the years between them. */
 const widestFilledGap = 10;
 
+/** Stands for the caller's queries until the SQL is laid out: indenting them would alter a name that spans lines. */
+const keysMarker = '<keys>';
+
 const months = 'January February March April May June July August September October November December'.split(' ');
 
-const subquery = (sql: string, alias: string): string => `(\n${indented(sql)}\n) ${alias}`;
+const subquery = (sql: string, alias: string): string => `(\n${sql.replace(/^/gm, '  ')}\n) ${alias}`;
 
 const nameOf = (number: string, names: readonly string[]): string =>
   `case ${number} ${names.map((name, index) => `when ${index + 1} then '${name}'`).join(' ')} end`;
 
 /** Each date that the keys call for. The keys are read once, as Trino would run a shared CTE at each use. */
-function selectDays(sql: CalendarDialect, keyQueries: readonly string[]): string {
+function selectDays(sql: CalendarDialect): string {
   const { first, last } = ordinaryYears;
   const isOrdinary = (key: string): string => `${key} between ${first}0101 and ${last}1231`;
   const starts = `-- A date from ${first} to ${last} brings its whole year. Any other, such as 9999-12-31, stands alone.
 select distinct case when ${isOrdinary('date_key')} then date_key - date_key % 10000 + 101 else date_key end as first_key
 from (
-${indented(keyQueries.join('\nunion all\n') || 'select cast(null as int) as date_key')}
+  ${keysMarker}
 ) used_keys
 where date_key is not null`;
   const neighbours = `select first_key, lead(first_key) over (order by first_key) as next_key
@@ -100,8 +103,11 @@ export function dateDimension(dialect: Dialect, calendar: Calendar, keyQueries: 
     ['is_weekend', 'boolean', `(${isWeekend})`, `${weekendNames || 'Never true'}.`],
     ...holidayRules(calendar, isWeekend),
   ];
+  const keys = keyQueries.length > 0 ? keyQueries : ['select cast(null as int) as date_key'];
   const from = [
-    subquery(selectWeeks(sql, selectDays(sql, keyQueries)), 'weeks'),
+    subquery(selectWeeks(sql, selectDays(sql)), 'weeks').replace(new RegExp(`( *)${keysMarker}`), (_, margin) =>
+      keys.map((query) => margin + query).join(`\n${margin}union all\n`),
+    ),
     ...(calendar.days.length > 0 ? [`left join ${selectSpecialDays(dialect, calendar)} on special_key = day_key`] : []),
   ];
   return {

@@ -74,7 +74,8 @@ function kindReader(fields: readonly Field[], refuse: (cause: string) => never):
       return { kind: kindOf(name), truth };
     });
     const affirmed = said.find(({ truth }) => truth)?.kind;
-    if (affirmed || said.length > 1) return affirmed;
+    // A day that is not off is worked, but one that is no holiday may still be a weekend day.
+    if (affirmed || said.length > 1 || /holiday|假/i.test(flags[0]?.name ?? '')) return affirmed;
     return said[0]?.kind === 'holiday' ? 'working-day' : 'holiday';
   };
 }
