@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { KeyprobeError } from '../../errors.js';
+import { counted } from '../../wording.js';
 
 /** A fault that may be gone a moment later: a busy gateway, a dropped connection, a lost worker. */
 export class PassingFault extends KeyprobeError {
@@ -19,6 +20,8 @@ export interface Backoff {
   readonly retries: number;
   /** Each pause is about twice the one before. */
   readonly firstPauseMs: number;
+  /** No try starts later than this after the first. */
+  readonly giveUpAfterMs?: number;
 }
 
 /** Gives up after 6 to 13 seconds. */
@@ -33,11 +36,16 @@ const longestRetryAfterMs = 60_000;
 export async function withRetries<T>(
   attempt: () => Promise<T>,
   signal?: AbortSignal,
-  { retries, firstPauseMs }: Backoff = defaultBackoff,
+  { retries, firstPauseMs, giveUpAfterMs }: Backoff = defaultBackoff,
 ): Promise<T> {
+  let tries = 0;
   try {
     return await pRetry(attempt, {
       retries,
+      maxRetryTime: giveUpAfterMs,
+      onFailedAttempt: ({ attemptNumber }) => {
+        tries = attemptNumber;
+      },
       minTimeout: firstPauseMs,
       randomize: true,
       signal,
@@ -50,7 +58,7 @@ export async function withRetries<T>(
   } catch (error) {
     signal?.throwIfAborted();
     if (!(error instanceof PassingFault)) throw error;
-    throw new KeyprobeError(`${error.message} Gave up after ${retries + 1} tries.`);
+    throw new KeyprobeError(`${error.message} Gave up after ${counted(tries, 'try', 'tries')}.`);
   }
 }
 
