@@ -17,9 +17,10 @@ export const badge = (tone: Tone, label: string | Markup): Markup =>
   markup`<span class="badge ${tone}">${label}</span>`;
 
 /** A share above zero always shows, however small. */
-function bar(share: number): Markup {
-  const percent = share > 0 ? Math.max(3, Math.round(100 * share)) : 0;
-  return markup`<span class="bar" aria-hidden="true"><i style="width:${percent}%"></i></span>`;
+export const percentDrawn = (share: number): number => (share > 0 ? Math.max(2, Math.round(100 * share)) : 0);
+
+export function bar(share: number): Markup {
+  return markup`<span class="bar" aria-hidden="true"><i style="width:${percentDrawn(share)}%"></i></span>`;
 }
 
 const alignment = (heading: Heading | undefined): Markup | undefined =>

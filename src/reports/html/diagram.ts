@@ -1,90 +1,105 @@
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from '@dagrejs/dagre';
 import { printable } from '../../printable.js';
-import { counted } from '../../wording.js';
+import { columnList } from '../../wording.js';
 import { type Markup, markup } from '../markup.js';
-import { linkName, linkTone, orphanCount } from '../outline/links.js';
+import type { Tone } from '../outline/block.js';
+import { linkName, linkTone, orphanCount, orphanTag } from '../outline/links.js';
 import { plain, value } from '../outline/phrase.js';
 import type { Entity, Relationship, Relationships } from '../outline/relationships.js';
 import { verdicts } from '../outline/verdict.js';
 import { widthOf } from '../terminal/text.js';
+import { type Arrow, type Box, layOut, type Point } from './diagram-layout.js';
 
 // Labels are set in a monospaced font, whose advance is 0.6 em, so that they can be measured without a browser.
 const titleAdvance = 7.9;
-const lineAdvance = 6.7;
+const lineAdvance = 7.3;
 const lineHeight = 15;
-const padding = 9;
+const padding = 8;
 const longestLabel = 40;
 const keyLines = 4;
 /** Below this scale the labels cannot be read, so the diagram scrolls instead. */
 const smallestScale = 0.72;
 
+interface Line {
+  readonly text: string;
+  readonly tone?: Tone;
+}
+
+interface TableBox extends Box, Entity {
+  readonly lines: readonly Line[];
+}
+
+type LinkArrow = Arrow & Relationship;
+
 const label = (text: string): string => plain(value(text, longestLabel));
 
-function linesOf({ table }: Entity): string[] {
-  if (!table) return ['not in this report'];
-  const key = table.verdict === 'key' || table.verdict === 'broken-key' ? (table.key?.columns ?? []) : [];
+function linesOf({ table, key }: Entity): Line[] {
+  if (!table) return [{ text: 'not in this report' }];
   const shown = key.length > keyLines ? [...key.slice(0, keyLines - 1), `+${key.length - keyLines + 1} more`] : key;
-  return [...shown.map(label), ...(table.verdict === 'key' ? [] : [`(${verdicts[table.verdict].label})`])];
+  const { label: verdict, tone } = verdicts[table.verdict];
+  const selfLinks = table.foreignKeys.filter((link) => link.table === table.name);
+  return [
+    ...shown.map((column) => ({ text: label(column) })),
+    ...(table.verdict === 'key' ? [] : [{ text: verdict, tone }]),
+    ...selfLinks.map((link) => ({
+      text: `↻ ${[label(columnList(link.columns)), orphanTag(link)].filter(Boolean).join(': ')}`,
+      tone: linkTone(link),
+    })),
+  ];
 }
 
-function boxOf(entity: Entity): NodeLabel {
+function boxOf(entity: Entity): TableBox {
   const lines = linesOf(entity);
-  const widths = [titleAdvance * widthOf(label(entity.name)), ...lines.map((line) => lineAdvance * widthOf(line))];
-  return { width: Math.ceil(Math.max(...widths)) + 2 * padding, height: lineHeight * (lines.length + 1) + 12 };
+  const widths = [titleAdvance * widthOf(label(entity.name)), ...lines.map(({ text }) => lineAdvance * widthOf(text))];
+  const width = Math.ceil(Math.max(...widths)) + 2 * padding;
+  return { ...entity, lines, width, height: lineHeight * (lines.length + 1) + 12 };
 }
 
-const orphanLabel = ({ link }: Relationship): string => (link.orphanRows > 0 ? counted(link.orphanRows, 'orphan') : '');
+function arrowOf(relationship: Relationship): LinkArrow {
+  const { length } = orphanTag(relationship.link);
+  const tag = length > 0 ? { width: Math.ceil(lineAdvance * length) + padding, height: 18 } : undefined;
+  return { ...relationship, from: relationship.child.id, to: relationship.parent.id, tag };
+}
 
-function entitySvg(entity: Entity, { x = 0, y = 0, width, height }: NodeLabel): Markup {
-  const { id, name, table } = entity;
-  const lines = linesOf(entity).map(
-    (line, i) => markup`<text x="${padding}" y="${18 + lineHeight * (i + 1)}">${line}</text>`,
+const moveTo = (x: number, y: number): Markup => markup`transform="translate(${Math.round(x)} ${Math.round(y)})"`;
+
+function boxSvg({ id, name, table, lines, x, y, width, height }: TableBox & Point): Markup {
+  const texts = lines.map(
+    ({ text, tone }, i) =>
+      markup`<text${tone && markup` class="${tone}"`} x="${padding}" y="${18 + lineHeight * (i + 1)}">${text}</text>`,
   );
-  const place = `translate(${Math.round(x - width / 2)} ${Math.round(y - height / 2)})`;
-  return markup`<a class="entity ${table && verdicts[table.verdict].tone}" data-id="${id}"${table && markup` href="#${id}"`} transform="${place}"><title>${printable(name)}</title><rect width="${width}" height="${height}" rx="5"/><text class="name" x="${padding}" y="18">${label(name)}</text>${lines}</a>\n`;
+  const target = table && markup` href="#${id}"`;
+  return markup`<a class="entity ${table && verdicts[table.verdict].tone}" data-id="${id}"${target} ${moveTo(x - width / 2, y - height / 2)}>
+<title>${printable(name)}</title><rect width="${width}" height="${height}" rx="5"/>
+<text class="name" x="${padding}" y="18">${label(name)}</text>${texts}</a>\n`;
 }
 
-const at = ({ x, y }: Point): string => `${Math.round(x)} ${Math.round(y)}`;
-
-/** A smooth line from the first point to the last, pulled towards those between. */
-function curve(points: readonly Point[]): string {
-  return points
-    .map((point, i) => {
-      const next = points[i + 1];
-      if (i === 0) return `M${at(point)}`;
-      if (!next) return '';
-      const end = i === points.length - 2 ? next : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
-      return `Q${at(point)} ${at(end)}`;
-    })
-    .join('');
-}
-
-function linkSvg(relationship: Relationship, { points = [], x = 0, y = 0 }: EdgeLabel): Markup {
-  const { child, parent, link } = relationship;
-  const title = `${printable(child.name)}: ${plain(linkName(link))}, ${orphanCount(link, child.table)}`;
-  const orphans = orphanLabel(relationship);
+function arrowSvg({ from, to, child, link, tag, tagAt, path }: LinkArrow & { path: string; tagAt: Point }): Markup {
   const tone = linkTone(link) ?? 'plain';
-  return markup`<g class="link ${tone}" data-ends="${child.id} ${parent.id}"><title>${title}</title><path d="${curve(points)}" marker-end="url(#arrow-${tone})"/>${orphans && markup`<text x="${Math.round(x)}" y="${Math.round(y) + 4}">${orphans}</text>`}</g>\n`;
+  const orphans =
+    tag &&
+    markup`<g ${moveTo(tagAt.x - tag.width / 2, tagAt.y - tag.height / 2)}><rect width="${tag.width}" height="${tag.height}" rx="9"/>
+<text x="${tag.width / 2}" y="13">${orphanTag(link)}</text></g>`;
+  return markup`<g class="link ${tone}" data-ends="${from} ${to}">
+<title>${printable(child.name)}: ${plain(linkName(link))}, ${orphanCount(link, child.table)}</title>
+<path d="${path}" marker-end="url(#arrow-${tone})"/>${orphans}</g>\n`;
 }
 
-const arrows = ['plain', 'warning', 'bad'].map(
-  (tone) =>
-    markup`<marker id="arrow-${tone}" class="${tone}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>`,
+const arrowheads = ['plain', 'warning', 'bad'].map(
+  (tone) => markup`<marker id="arrow-${tone}" class="${tone}" refX="8" refY="4" markerWidth="8" markerHeight="8"
+markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>`,
 );
 
 export function diagram({ entities, links }: Relationships): Markup {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 8, ranksep: 64, marginx: 16, marginy: 16 });
-  for (const entity of entities) graph.setNode(entity.id, boxOf(entity));
-  const edges = links.map((relationship, i) => {
-    const width = lineAdvance * orphanLabel(relationship).length;
-    const edge: EdgeLabel = width > 0 ? { width, height: lineHeight, labelpos: 'c' } : {};
-    graph.setEdge(relationship.child.id, relationship.parent.id, edge, String(i));
-    return { relationship, edge };
-  });
-  layout(graph, { useDynamic: false });
-  const [width, height] = [Math.ceil(graph.graph().width ?? 0), Math.ceil(graph.graph().height ?? 0)];
+  // Arrows with orphans come last, so that no other is drawn over a count.
+  const between = links
+    .filter(({ child, parent }) => child !== parent)
+    .sort((a, b) => Math.sign(a.link.orphanRows) - Math.sign(b.link.orphanRows));
+  const { width, height, islands } = layOut(entities.map(boxOf), between.map(arrowOf));
+  const drawn = islands.map(
+    ({ corner, arrows, boxes }) =>
+      markup`<g ${moveTo(corner.x, corner.y)}>${arrows.map(arrowSvg)}${boxes.map(boxSvg)}</g>`,
+  );
   const size = `--natural:${width}px;--least:${Math.round(smallestScale * width)}px`;
-  return markup`<svg id="diagram" role="group" aria-label="Relationships" viewBox="0 0 ${width} ${height}" style="${size}"><defs>${arrows}</defs>
-${edges.map(({ relationship, edge }) => linkSvg(relationship, edge))}${entities.map((entity) => entitySvg(entity, graph.node(entity.id)))}</svg>`;
+  return markup`<svg id="diagram" role="group" aria-label="Relationships" viewBox="0 0 ${width} ${height}" style="${size}">
+<defs>${arrowheads}</defs>${drawn}</svg>`;
 }

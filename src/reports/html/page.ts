@@ -36,7 +36,7 @@ function relationshipSection(report: Report): Markup | undefined {
   const graph = relationships(report);
   if (graph.links.length === 0) return undefined;
   const unlinked = report.tables.length - graph.entities.filter((entity) => entity.table).length;
-  const legend = `Each box lists a table's key, and each arrow points at a parent. Point at a table, or tab to it, to pick out its links.${unlinked > 0 ? ` Not drawn: ${counted(unlinked, 'table')} with no links.` : ''}`;
+  const legend = `Each box lists a table's key, and each arrow points at a parent; ↻ is a link to the table itself. Point at a table, or tab to it, to pick out its links.${unlinked > 0 ? ` Not drawn: ${counted(unlinked, 'table')} with no links.` : ''}`;
   return section(
     'relationships',
     'Relationships',
@@ -58,6 +58,7 @@ export function renderHtml(report: Report): string {
   const anchors: Anchors = new Map(tables.map((table, i) => [table.name, tableId(i)]));
   const many = tables.length !== 1;
   const subject = many ? counted(tables.length, 'table') : printable(tables[0]?.name ?? '');
+  const title = `${command === 'check' ? 'Key check' : 'Key profile'} of ${subject}`;
   const overview = [
     attention(report, anchors),
     report.drift?.length === 0 && markup`<p class="calm">${noDrift}</p>\n`,
@@ -69,14 +70,14 @@ export function renderHtml(report: Report): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>Key report: ${subject}</title>
+<title>${title}</title>
 <link rel="icon" href="data:,">
 <style>${trusted(styles)}</style>
 </head>
 <body id="top">
-<nav><a href="#top">Key report</a><span id="matches" class="faint" role="status"></span><input id="search" class="scripted" type="search" aria-label="Search tables and columns" placeholder="Search tables and columns  /"><button id="theme" class="scripted" type="button" aria-pressed="false">Dark</button></nav>
+<nav><a href="#top">keyprobe</a><span id="matches" class="faint" role="status"></span><input id="search" class="scripted" type="search" aria-label="Search tables and columns" placeholder="Search tables and columns  /"><button id="theme" class="scripted" type="button" aria-pressed="false">Dark</button></nav>
 <main>
-<header><h1>${many ? tally(report) : subject}</h1><p class="faint">${phraseHtml(provenance(report))}</p></header>
+<header><h1>${title}</h1>${many && markup`<p>${tally(report)}</p>`}<p class="faint">${phraseHtml(provenance(report))}</p></header>
 ${overview}${relationshipSection(report)}${many && tablesGrid(report).map((grid) => section('tables', grid.title, gridHtml(grid, anchors)))}${tables.map((table, i) => tableSection(table, tableId(i), command, anchors))}</main>
 <script>${trusted(script)}</script>
 </body>

@@ -78,14 +78,16 @@ td:nth-child(3) .bar i { background: var(--warning); }
 .axis, .tools { display: flex; gap: 16px; justify-content: space-between; align-items: baseline; }
 .tools span { display: flex; gap: 4px; }
 
-#diagram { display: block; margin: 8px auto 0; width: var(--zoomed, clamp(var(--least), 100%, var(--natural))); font: 11px var(--mono); }
+#diagram { display: block; margin: 8px auto 0; width: var(--zoomed, clamp(var(--least), 100%, var(--natural))); font: 12px var(--mono); }
 .entity, .entity:hover { text-decoration: none; }
 .entity rect { fill: var(--wash, var(--card)); stroke: var(--tone, var(--line)); }
 .entity.good rect { fill: var(--well); stroke: var(--line); }
 .entity text { fill: var(--faint); }
+.entity text:is(.warning, .bad) { fill: var(--tone); }
 .entity .name { fill: var(--ink); font-size: 13px; font-weight: 700; }
 .link path { fill: none; stroke: var(--tone, var(--line)); stroke-width: 1.2; }
-.link text { fill: var(--tone); text-anchor: middle; font-weight: 700; paint-order: stroke; stroke: var(--card); stroke-width: 5; }
+.link text { fill: var(--tone); text-anchor: middle; font-weight: 700; }
+.link rect { fill: var(--wash); }
 marker { fill: var(--tone, var(--line)); }
 .picking :is(.entity, .link):not(.near), #diagram:not(.picking) .unmatched { opacity: 0.2; }
 .picking .link.near path { stroke: var(--tone, var(--accent)); stroke-width: 2; }

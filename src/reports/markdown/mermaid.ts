@@ -1,5 +1,5 @@
 import { printable } from '../../printable.js';
-import { counted } from '../../wording.js';
+import { orphanTag } from '../outline/links.js';
 import type { Entity, Relationship, Relationships } from '../outline/relationships.js';
 import { verdicts } from '../outline/verdict.js';
 
@@ -20,9 +20,8 @@ function attribute(column: string, type: string, mark: string): string {
   return isPlain(column) ? `${kind} ${column} ${mark}` : `${kind} _ ${mark} ${quoted(column)}`;
 }
 
-function entityLines({ id, name, table }: Entity): string[] {
+function entityLines({ id, name, key, table }: Entity): string[] {
   const label = table && table.verdict !== 'key' ? `${name} (${verdicts[table.verdict].label})` : name;
-  const key = table?.verdict === 'key' || table?.verdict === 'broken-key' ? (table.key?.columns ?? []) : [];
   const typeOf = (column: string): string => table?.columns.find((each) => each.name === column)?.type ?? '';
   const attributes = key.map((column) => `    ${attribute(column, typeOf(column), 'PK')}`);
   return [`  ${id}[${quoted(label)}] {`, ...attributes, '  }'];
@@ -30,7 +29,7 @@ function entityLines({ id, name, table }: Entity): string[] {
 
 function linkLine({ child, parent, link }: Relationship): string {
   const optional = link.orphanRows > 0 || (link.nullRows ?? 0) > 0;
-  const orphans = link.orphanRows > 0 ? ` (${counted(link.orphanRows, 'orphan')})` : '';
+  const orphans = link.orphanRows > 0 ? ` (${orphanTag(link)})` : '';
   return `  ${parent.id} ${optional ? '|o' : '||'}--o{ ${child.id} : ${quoted(link.columns.join(', ') + orphans)}`;
 }
 

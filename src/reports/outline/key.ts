@@ -6,7 +6,11 @@ import { code, joined, names, type Phrase, say, value, words } from './phrase.js
 
 const conflictsNamed = 12;
 
-function repeatLines({ copiedRows, conflictingRows, conflictingColumns }: NonNullable<KeyReport['repeats']>): Phrase[] {
+function kindsOfRepeat({
+  copiedRows,
+  conflictingRows,
+  conflictingColumns,
+}: NonNullable<KeyReport['repeats']>): Phrase[] {
   const unnamed = conflictingColumns.length - conflictsNamed;
   const named = joined(conflictingColumns.slice(0, conflictsNamed).map(code));
   const where = named.length > 0 ? say` in ${named}${unnamed > 0 ? ` and ${formatCount(unnamed)} more` : ''}` : '';
@@ -20,18 +24,17 @@ function repeatLines({ copiedRows, conflictingRows, conflictingColumns }: NonNul
 
 /** rows = distinct combinations + duplicate rows + NULL rows. */
 export function countFacts(key: KeyReport, rows: number): Fact[] {
-  const withShare = (count: number): Phrase =>
-    words(count > 0 ? `${formatCount(count)} (${formatShare(count, rows)})` : '0');
+  const brokenDown = (count: number, parts: readonly Phrase[]): Phrase => {
+    if (count === 0) return words('0');
+    return say`${formatCount(count)} (${formatShare(count, rows)})${parts.length > 0 ? ': ' : ''}${joined(parts)}`;
+  };
   const combinations = key.distinctCombinations ?? rows - key.duplicateRows - key.nullRows;
-  const nullsByColumn = key.nullRows > 0 ? (key.nullsByColumn ?? []) : [];
+  const nulls = (key.nullsByColumn ?? []).map(({ column, rows }) => say`${formatCount(rows)} in ${code(column)}`);
   return [
     fact('Rows', [words(formatCount(rows))]),
     fact('Distinct', [words(counted(combinations, 'combination'))]),
-    fact('Duplicate rows', [withShare(key.duplicateRows), ...(key.repeats ? repeatLines(key.repeats) : [])]),
-    fact('NULL rows', [
-      withShare(key.nullRows),
-      ...nullsByColumn.map(({ column, rows }) => say`${formatCount(rows)} in ${code(column)}`),
-    ]),
+    fact('Duplicate rows', [brokenDown(key.duplicateRows, key.repeats ? kindsOfRepeat(key.repeats) : [])]),
+    fact('NULL rows', [brokenDown(key.nullRows, nulls)]),
   ];
 }
 

@@ -27,6 +27,10 @@ export function orphanCount(link: ForeignKeyReport, { rows }: TableReport): stri
   return `${counted(link.orphanRows, 'orphan row')}${share}${allowance(link)}`;
 }
 
+/** "3 orphans", or nothing, for a diagram. */
+export const orphanTag = ({ orphanRows }: ForeignKeyReport): string =>
+  orphanRows > 0 ? counted(orphanRows, 'orphan') : '';
+
 export function orphanExamples({ orphans = [] }: ForeignKeyReport): Phrase {
   const tuples = orphans.map((tuple) => tuple.map((text) => value(text, 40)));
   return joined(tuples.map((tuple) => (tuple.length === 1 ? joined(tuple) : say`(${joined(tuple)})`)));

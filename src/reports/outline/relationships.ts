@@ -4,6 +4,8 @@ import type { ForeignKeyReport, Report, TableReport } from '../../result/report.
 export interface Entity {
   readonly id: string;
   readonly name: string;
+  /** The proven or broken key, never an undecided one. */
+  readonly key: readonly string[];
   readonly table?: TableReport;
 }
 
@@ -23,10 +25,13 @@ export interface Relationships {
 export const tableId = (position: number): string => `t${position + 1}`;
 
 export function relationships({ tables }: Report): Relationships {
-  const children = tables.map((table, i) => ({ id: tableId(i), name: table.name, table }));
+  const children = tables.map((table, i) => {
+    const key = table.key && table.verdict !== 'undecided' ? table.key.columns : [];
+    return { id: tableId(i), name: table.name, key, table };
+  });
   const all: Entity[] = [...children];
   const named = (name: string): Entity => {
-    const entity = all.find((each) => each.name === name) ?? { id: tableId(all.length), name };
+    const entity = all.find((each) => each.name === name) ?? { id: tableId(all.length), name, key: [] };
     if (!all.includes(entity)) all.push(entity);
     return entity;
   };
