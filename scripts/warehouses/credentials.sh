@@ -2,6 +2,7 @@
 
 CREDENTIALS=$DATA/credentials
 TEST_USER=keyprobe
+REALM=KEYPROBE.TEST
 
 create_credentials() {
   if [[ -f $CREDENTIALS/password ]]; then return; fi

@@ -1,5 +1,18 @@
 # Downloads into $INSTALLS. Each install is made once, and again when its recipe changes.
 
+CACHE=${KEYPROBE_WAREHOUSE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/keyprobe/warehouses}
+INSTALLS=$(realpath -m "$CACHE/install")
+
+fail() {
+  echo "warehouse: $*" >&2
+  exit 1
+}
+
+# Prints a variable of the test suite, for a shell to evaluate.
+variable() {
+  printf 'export %s=%q\n' "$1" "$2"
+}
+
 require_program() {
   command -v "$1" >/dev/null || fail "$1 is not on PATH. $2"
 }

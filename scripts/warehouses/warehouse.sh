@@ -3,14 +3,12 @@
 set -euo pipefail
 
 SCRIPTS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-CACHE=${KEYPROBE_WAREHOUSE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/keyprobe/warehouses}
-INSTALLS=$(realpath -m "$CACHE/install")
+source "$SCRIPTS/installs.sh"
 DATA=$(realpath -m "${KEYPROBE_WAREHOUSE_DATA:-$CACHE/data}")
 BASE_PORT=${KEYPROBE_WAREHOUSE_PORT:-18080}
 START_SECONDS=${KEYPROBE_WAREHOUSE_START_SECONDS:-300}
-SERVERS=(trino spark)
+SERVERS=(trino spark hive hive-nosasl hive-tls kdc hive-kerberos)
 
-source "$SCRIPTS/installs.sh"
 source "$SCRIPTS/processes.sh"
 source "$SCRIPTS/credentials.sh"
 
@@ -29,18 +27,13 @@ Servers: ${SERVERS[*]}, or all (the default of stop, status and env).
 
   KEYPROBE_WAREHOUSE_CACHE   downloads, and data by default ($CACHE)
   KEYPROBE_WAREHOUSE_DATA    tables, logs and pid files ($DATA)
-  KEYPROBE_WAREHOUSE_PORT    the first of ten ports in a row ($BASE_PORT)
+  KEYPROBE_WAREHOUSE_PORT    the first of eleven ports in a row ($BASE_PORT)
 USAGE
 }
 
-fail() {
-  echo "warehouse: $*" >&2
-  exit 1
-}
-
-# Prints one line of the file that `env` shows.
-variable() {
-  printf 'export %s=%q\n' "$1" "$2"
+# hive_url PORT [HOST]
+hive_url() {
+  echo "hive://$TEST_USER@${2:-127.0.0.1}:$1/default"
 }
 
 command_install() {

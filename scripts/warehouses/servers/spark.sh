@@ -31,5 +31,5 @@ is_ready() {
 }
 
 server_variables() {
-  variable KEYPROBE_TEST_SPARK "hive://$TEST_USER@127.0.0.1:${PORTS[0]}/default"
+  variable KEYPROBE_TEST_SPARK "$(hive_url "${PORTS[0]}")"
 }
