@@ -1,61 +1,62 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { parseColumnType } from '../../dialects/column-type.js';
 import { duckdb } from '../../dialects/duckdb.js';
 import { KeyprobeError } from '../../errors.js';
-import type { Connection, ConnectOptions, RunSql, Table, TableRef } from '../connection.js';
-import { matchTables } from '../match-tables.js';
-import { openDatabase } from './database.js';
+import type { Connection, ConnectOptions, RunSql, TableRef } from '../connection.js';
+import { describeInDatabase, locateInDatabase } from './catalog.js';
+import { describeFiles } from './files/describe-files.js';
+import { isOnDisk, locateFiles, looksLikePath } from './files/locate-files.js';
+import { partitionsOf } from './files/partitions.js';
+import { openInstance } from './open-instance.js';
+import { createPool } from './pool.js';
 import { createScratchFolder } from './scratch-folder.js';
 
-const fileTable = (source: string): TableRef => ({ name: basename(source).replace(/\.[^.]*$/, ''), source });
+/** Beside a database, a bare word is a table even if a folder has the same name. */
+function isFileBesideDatabase(pattern: string): boolean {
+  return looksLikePath(pattern) && isOnDisk(pattern);
+}
+
+async function locateInBoth(db: string, patterns: readonly string[], run: RunSql): Promise<TableRef[]> {
+  const paths = patterns.filter(isFileBesideDatabase);
+  const names = patterns.filter((pattern) => !paths.includes(pattern));
+  if (paths.length > 0 && names.length === 0) return locateFiles(paths);
+  try {
+    return [...(await locateInDatabase(db, names, run)), ...locateFiles(paths)];
+  } catch (error) {
+    // For a mistyped path, the nearest file helps more than the nearest table.
+    locateFiles(names.filter(looksLikePath));
+    throw error;
+  }
+}
 
 export async function connectDuckDb(options: ConnectOptions): Promise<Connection> {
+  const { db } = options;
   const scratch = createScratchFolder();
-  const database = await openDatabase(options, scratch);
-  const query: Connection['query'] = async (sql, signal) => ({ rows: await database.run(sql, signal) });
-
-  async function locateOne(pattern: string, run: RunSql): Promise<TableRef[]> {
-    if (existsSync(pattern)) {
-      if (!statSync(pattern).isDirectory()) return [fileTable(pattern)];
-      return readdirSync(pattern)
-        .filter((name) => /\.(csv|parquet)$/.test(name))
-        .map((name) => fileTable(join(pattern, name)));
-    }
-    if (options.db === undefined) throw new KeyprobeError(`There is no file or folder ${pattern}.`);
-    const names = (await run('show tables')).map(([name]) => String(name));
-    return matchTables(pattern, names, options.db).map((name) => ({ name, source: name }));
-  }
-
-  async function describe(table: TableRef, run: RunSql): Promise<Table> {
-    const isFile = existsSync(table.source);
-    const path = duckdb.string(table.source);
-    const relation = isFile ? `(from ${path})` : duckdb.name(table.source);
-    const rows = await run(`describe from ${relation}`);
-    return {
-      ...table,
-      relation,
-      ...(isFile && { files: [table.source], portableRelation: relation }),
-      ...(table.source.endsWith('.csv') && { writtenRelation: `read_csv(${path}, all_varchar = true)` }),
-      columns: rows.map(([name, type]) => ({ name: String(name), type: parseColumnType(String(type)) })),
-      partitionColumns: [],
-    };
-  }
+  const instance = await openInstance(options, scratch.spillPath).catch((error) => {
+    scratch.remove();
+    throw error;
+  });
+  const pool = createPool(instance);
+  const signal = AbortSignal.any([pool.closing, ...(options.signal ? [options.signal] : [])]);
+  const query: Connection['query'] = async (sql, abort) => ({ rows: await pool.run(sql, abort) });
+  let loads = 0;
 
   return {
     dialect: duckdb,
-    label: options.db ?? 'files',
+    label: db ?? 'files',
     defaultConcurrency: 2,
     query,
     execute: query,
     async locate(patterns, run) {
-      return (await Promise.all((patterns.length > 0 ? patterns : ['*']).map((one) => locateOne(one, run)))).flat();
+      if (db !== undefined) return locateInBoth(db, patterns, run);
+      if (patterns.length > 0) return locateFiles(patterns);
+      throw new KeyprobeError('Name a file or a folder to read, or a database with --db.');
     },
-    describe,
-    listPartitions: async () => [],
-    async close() {
-      await database.close();
-      scratch.remove();
+    async describe(table, run) {
+      if (db !== undefined && !isFileBesideDatabase(table.source)) return describeInDatabase(db, table, run);
+      const { encoding = options.encoding, sheet = options.sheet } = table as TableRef & ConnectOptions;
+      const scratchTable = `memory.main.keyprobe_file_${++loads}`;
+      return describeFiles(table, { run, scratch, scratchTable, signal, encoding, sheet });
     },
+    listPartitions: async (table) => partitionsOf(table.files ?? [], table.partitionColumns.length),
+    close: () => pool.close().finally(scratch.remove),
   };
 }

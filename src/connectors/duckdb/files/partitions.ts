@@ -1,0 +1,62 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { dirname, relative, sep } from 'node:path';
+import { duckdb } from '../../../dialects/duckdb.js';
+import { KeyprobeError } from '../../../errors.js';
+import type { Row } from '../../connection.js';
+
+/** A column that is held in the names of folders. */
+export interface FolderColumn {
+  readonly name: string;
+  readonly type: 'bigint' | 'date' | 'varchar';
+}
+
+const nullValue = '__HIVE_DEFAULT_PARTITION__';
+
+export function isPartitionFolder(name: string): boolean {
+  return /^[^=]+=[^=]*$/.test(name);
+}
+
+function partitionValue(folderName: string): string | null {
+  const value = folderName.slice(folderName.indexOf('=') + 1);
+  return value === nullValue ? null : percentDecode(value);
+}
+
+/** The `name=value` folders on the way to a file. */
+export function partitionFolders(path: string): string[] {
+  return dirname(path).split(sep).filter(isPartitionFolder);
+}
+
+/** The values of the innermost `depth` partition folders, once for each partition that has a file. */
+export function partitionsOf(files: readonly string[], depth: number): Row[] {
+  if (depth === 0) return [];
+  const rows = files.map((file) => partitionFolders(file).slice(-depth).map(partitionValue));
+  return [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
+}
+
+/** Only a type's own spelling is given that type, so `07` and `2021-1-1` stay text. */
+function typeOf(values: readonly string[]): FolderColumn['type'] {
+  if (values.length === 0) return 'varchar';
+  if (values.every((value) => /^(0|-?[1-9]\d{0,17})$/.test(value))) return 'bigint';
+  const isDate = (value: string): boolean => /^[1-9]/.test(value) && new Date(value).toJSON()?.slice(0, 10) === value;
+  return values.every(isDate) ? 'date' : 'varchar';
+}
+
+export function folderColumns(root: string, files: readonly string[]): FolderColumn[] {
+  const namesOf = (file: string): string[] =>
+    partitionFolders(relative(root, file)).map((folder) => folder.slice(0, folder.indexOf('=')));
+  const [first] = files;
+  if (first === undefined) return [];
+  const names = namesOf(first);
+  const stray = files.find((file) => namesOf(file).join('/') !== names.join('/'));
+  if (stray !== undefined) {
+    throw new KeyprobeError(`${first} and ${stray} are not in the same kind of partition folder. Move one of them.`);
+  }
+  const partitions = partitionsOf(files, names.length);
+  return names.map((name, index) => ({ name, type: typeOf(partitions.flatMap((row) => row[index] ?? [])) }));
+}
+
+/** A select item that gives a folder's column its type. DuckDB still prunes files through the cast. */
+export function folderColumnValue({ name, type }: FolderColumn): string {
+  const column = duckdb.name(name);
+  return type === 'varchar' ? column : `cast(${column} as ${type}) as ${column}`;
+}

@@ -1,0 +1,75 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import pLimit from 'p-limit';
+import { KeyprobeError, messageOf } from '../../errors.js';
+import type { Row } from '../connection.js';
+import type { OpenInstance } from './open-instance.js';
+import { readRows } from './read-rows.js';
+
+export interface Pool {
+  /** Runs one or more statements on one connection and gives the last one's rows. */
+  run(sql: string, signal?: AbortSignal): Promise<Row[]>;
+  /** Aborts when the pool is closed. */
+  readonly closing: AbortSignal;
+  close(): Promise<void>;
+}
+
+// Each busy connection holds one of libuv's four threads, and Node's own file calls need the last.
+const mostBusy = 3;
+const interruptEveryMs = 20;
+
+const advice: readonly (readonly [RegExp, string])[] = [
+  [/^Out of Memory/, 'Raise --memory-limit, lower --concurrency, or set TMPDIR to a disk with more room.'],
+  [/No space left on device/, 'Free some space, or set TMPDIR to a disk with more room.'],
+  [/^(Missing )?Extension|requires the extension/, 'keyprobe downloads no extensions.'],
+];
+
+function explain(error: unknown): KeyprobeError {
+  const message = messageOf(error);
+  const next = advice.find(([sign]) => sign.test(message))?.[1];
+  return new KeyprobeError(next ? `${message.split('\n')[0]} ${next}` : message);
+}
+
+export function createPool({ instance, first, connect }: OpenInstance): Pool {
+  const idle: DuckDBConnection[] = [first];
+  const limit = pLimit(mostBusy);
+  const pending = new Set<Promise<unknown>>();
+  const closer = new AbortController();
+
+  async function runOn(connection: DuckDBConnection, sql: string, signal?: AbortSignal): Promise<Row[]> {
+    // An interrupt is lost if it arrives just as a statement starts, so it is repeated until the statement settles.
+    const timer = setInterval(() => {
+      if (signal?.aborted || closer.signal.aborted) connection.interrupt();
+    }, interruptEveryMs);
+    try {
+      return await readRows(await connection.run(sql).finally(() => clearInterval(timer)));
+    } catch (error) {
+      // This fails where the statements had opened no transaction.
+      await connection.run('rollback').catch(() => {});
+      signal?.throwIfAborted();
+      closer.signal.throwIfAborted();
+      throw explain(error);
+    }
+  }
+
+  async function runInTurn(sql: string, signal?: AbortSignal): Promise<Row[]> {
+    signal?.throwIfAborted();
+    closer.signal.throwIfAborted();
+    const connection = idle.pop() ?? (await connect());
+    return runOn(connection, sql, signal).finally(() => idle.push(connection));
+  }
+
+  return {
+    closing: closer.signal,
+    run(sql, signal) {
+      const rows = limit(runInTurn, sql, signal);
+      pending.add(rows);
+      return rows.finally(() => pending.delete(rows));
+    },
+    async close() {
+      closer.abort(new KeyprobeError('The connection is closed.'));
+      await Promise.allSettled(pending);
+      for (const connection of idle.splice(0)) connection.closeSync();
+      instance.closeSync();
+    },
+  };
+}
