@@ -36,15 +36,14 @@ export async function connectDuckDb(options: ConnectOptions): Promise<Connection
   });
   const pool = createPool(instance);
   const signal = AbortSignal.any([pool.closing, ...(options.signal ? [options.signal] : [])]);
-  const query: Connection['query'] = async (sql, abort) => ({ rows: await pool.run(sql, abort) });
   let loads = 0;
 
   return {
     dialect: duckdb,
     label: db ?? 'files',
     defaultConcurrency: 2,
-    query,
-    execute: query,
+    query: async (sql, abort) => ({ rows: await pool.query(sql, abort) }),
+    execute: async (sql, abort) => ({ rows: await pool.execute(sql, abort) }),
     async locate(patterns, run) {
       if (db !== undefined) return locateInBoth(db, patterns, run);
       if (patterns.length > 0) return locateFiles(patterns);

@@ -6,8 +6,10 @@ import type { OpenInstance } from './open-instance.js';
 import { readRows } from './read-rows.js';
 
 export interface Pool {
-  /** Runs one or more statements on one connection and gives the last one's rows. */
-  run(sql: string, signal?: AbortSignal): Promise<Row[]>;
+  /** Runs one or more statements on any free connection and gives the last one's rows. */
+  query(sql: string, signal?: AbortSignal): Promise<Row[]>;
+  /** The same, but in turn and always on one connection, so that a transaction may span several calls. */
+  execute(sql: string, signal?: AbortSignal): Promise<Row[]>;
   /** Aborts when the pool is closed. */
   readonly closing: AbortSignal;
   close(): Promise<void>;
@@ -30,7 +32,9 @@ function explain(error: unknown): KeyprobeError {
 }
 
 export function createPool({ instance, first, connect }: OpenInstance): Pool {
-  const idle: DuckDBConnection[] = [first];
+  const readers: DuckDBConnection[] = [first];
+  const writer: DuckDBConnection[] = [];
+  const oneWriter = pLimit(1);
   const limit = pLimit(mostBusy);
   const pending = new Set<Promise<unknown>>();
   const closer = new AbortController();
@@ -43,32 +47,34 @@ export function createPool({ instance, first, connect }: OpenInstance): Pool {
     try {
       return await readRows(await connection.run(sql).finally(() => clearInterval(timer)));
     } catch (error) {
-      // This fails where the statements had opened no transaction.
-      await connection.run('rollback').catch(() => {});
+      // A transaction that an earlier call began is its caller's to end.
+      if (/(^|;)\s*(begin|start transaction)\b/i.test(sql)) await connection.run('rollback').catch(() => {});
       signal?.throwIfAborted();
       closer.signal.throwIfAborted();
       throw explain(error);
     }
   }
 
-  async function runInTurn(sql: string, signal?: AbortSignal): Promise<Row[]> {
+  async function borrow(idle: DuckDBConnection[], sql: string, signal?: AbortSignal): Promise<Row[]> {
     signal?.throwIfAborted();
     closer.signal.throwIfAborted();
     const connection = idle.pop() ?? (await connect());
     return runOn(connection, sql, signal).finally(() => idle.push(connection));
   }
 
+  function track(rows: Promise<Row[]>): Promise<Row[]> {
+    pending.add(rows);
+    return rows.finally(() => pending.delete(rows));
+  }
+
   return {
     closing: closer.signal,
-    run(sql, signal) {
-      const rows = limit(runInTurn, sql, signal);
-      pending.add(rows);
-      return rows.finally(() => pending.delete(rows));
-    },
+    query: (sql, signal) => track(limit(borrow, readers, sql, signal)),
+    execute: (sql, signal) => track(oneWriter(() => limit(borrow, writer, sql, signal))),
     async close() {
       closer.abort(new KeyprobeError('The connection is closed.'));
       await Promise.allSettled(pending);
-      for (const connection of idle.splice(0)) connection.closeSync();
+      for (const connection of [...readers.splice(0), ...writer.splice(0)]) connection.closeSync();
       instance.closeSync();
     },
   };

@@ -33,7 +33,9 @@ const sampledRecords = 1000;
 /** How well a separator explains the head: the records that it splits into equally many fields, then how many. */
 function scoreOf(text: CsvText, separator: string): number {
   const { records } = parseCsv(text, separator, 100);
-  const widths = records.filter((record) => !isBlank(record) && !record.hasStrayQuote).map(({ fields }) => fields.length);
+  const widths = records
+    .filter((record) => !isBlank(record) && !record.hasStrayQuote)
+    .map(({ fields }) => fields.length);
   const width = commonest(widths.filter((count) => count > 1)) ?? 0;
   const start = records[findTableStart(records)];
   if (width === 0 || start === undefined || start.fields.length === 1) return 0;
@@ -87,7 +89,9 @@ export function readCsvHead(path: string, text: CsvText, knownSeparator?: string
     needsRewrite: records.some((record) => record.hasStrayQuote),
     notes: [
       ...(preamble.length > 0 ? [`The table starts on line ${first.line}: the text above it is left out.`] : []),
-      ...(header ? renamingNotes(header, names) : [`Line ${first.line} holds values, not names, so it is a row and the columns are numbered.`]),
+      ...(header
+        ? renamingNotes(header, names)
+        : [`Line ${first.line} holds values, not names, so it is a row and the columns are numbered.`]),
     ],
   };
 }

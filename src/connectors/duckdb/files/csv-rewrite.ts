@@ -6,7 +6,11 @@ import { type CsvRecord, csvFault, parseCsv, quoteField } from './csv-records.js
 import type { ReadContext } from './read-context.js';
 import { readText, writeCopy } from './text-file.js';
 
-async function* readRecords(path: string, separator: string, context: ReadContext): AsyncGenerator<readonly CsvRecord[]> {
+async function* readRecords(
+  path: string,
+  separator: string,
+  context: ReadContext,
+): AsyncGenerator<readonly CsvRecord[]> {
   let rest = '';
   let firstLine = 1;
   function* parse(text: string, isWhole: boolean): Generator<readonly CsvRecord[]> {

@@ -53,7 +53,10 @@ function partOf(files: readonly [CsvFile, ...CsvFile[]], set: FileSet, quotedNul
   const { separator, skip, header, names, isSpaced } = layout;
   const isCopy = readable !== path;
   const options = [
-    pathsArgument(files.map((file) => file.readable), set),
+    pathsArgument(
+      files.map((file) => file.readable),
+      set,
+    ),
     `header = ${header !== undefined}, delim = ${duckdb.string(separator)}, quote = '"', escape = '"', skip = ${skip}`,
     `allow_quoted_nulls = ${quotedNulls}, ${partitionOptions(set)}`,
     ...compressionOption(readable),
@@ -65,7 +68,9 @@ function partOf(files: readonly [CsvFile, ...CsvFile[]], set: FileSet, quotedNul
     return { name, sql: isSpaced && index > 0 ? trimmed : column };
   });
   const select = (more: string): string => selectText(values, `read_csv(${options}, ${more})`, set);
-  const byPlace = select(`auto_detect = false, columns = {${names.map((name) => `${duckdb.name(name)}: 'varchar'`).join(', ')}}`);
+  const byPlace = select(
+    `auto_detect = false, columns = {${names.map((name) => `${duckdb.name(name)}: 'varchar'`).join(', ')}}`,
+  );
   // SQL that is kept goes by name where it can, so that it does not misread tomorrow's file if its columns move.
   const isRegular =
     names.every((name, index) => name === header?.[index]) &&
@@ -75,7 +80,7 @@ function partOf(files: readonly [CsvFile, ...CsvFile[]], set: FileSet, quotedNul
     names,
     select: byPlace,
     portableSelect: isCopy ? undefined : isRegular ? byName : byPlace,
-    sample: rows.map((row) => sampleRow(row, layout, quotedNulls)),
+    sample: rows.filter((row) => !isBlank(row)).map((row) => sampleRow(row, layout, quotedNulls)),
   };
 }
 
@@ -106,7 +111,10 @@ export async function loadCsv(set: FileSet, context: ReadContext): Promise<FileC
     if (file) files.push(file);
   }
   if (files.length === 0) return undefined;
-  refuseUnrelated(files.map(({ path, layout }) => ({ path, names: layout.names })), set);
+  refuseUnrelated(
+    files.map(({ path, layout }) => ({ path, names: layout.names })),
+    set,
+  );
   try {
     return await loadText(sourceOf(files, set), set, context);
   } catch (error) {

@@ -9,7 +9,7 @@ const packing = /^(\.(gz|gzip|zst|bz2|xz))?$/i;
 const looseExtension = /\.(txt|dat|tbl)(\.gz)?$/i;
 
 const unreadable: readonly (readonly [RegExp, string])[] = [
-  [/^\xd0\xcf\x11\xe0/, 'an old or password-protected Excel file. Save it as a plain .xlsx or as CSV'],
+  [/^\xd0\xcf.\xe0\xa1\xb1/, 'an old or password-protected Excel file. Save it as a plain .xlsx or as CSV'],
   [/^.{8}DUCK[^ -~]/s, 'a DuckDB database. Name it with --db'],
   [/^SQLite format 3/, 'a SQLite database. Export its tables as CSV or Parquet'],
   [/^(ORC|Obj)[^ -~]/, 'an ORC or Avro file. Read it through its warehouse with --db, or export it as Parquet'],
@@ -18,7 +18,9 @@ const unreadable: readonly (readonly [RegExp, string])[] = [
 ];
 
 export function readFault(path: string, error: unknown): KeyprobeError {
-  return new KeyprobeError(`Cannot read ${path} (${messageOf(error)}). Check that it is whole and that you may read it.`);
+  return new KeyprobeError(
+    `Cannot read ${path} (${messageOf(error)}). Check that it is whole and that you may read it.`,
+  );
 }
 
 /** The first bytes of a file, one character each. */

@@ -25,7 +25,9 @@ function escapeGlob(path: string): string {
 function globFor(root: string, files: readonly string[], others: readonly string[]): string | undefined {
   const shapeOf = (path: string): string => {
     const folders = relative(root, path).split(sep).slice(0, -1);
-    const patterns = folders.map((name) => (isPartitionFolder(name) ? `${escapeGlob(name.split('=')[0] ?? '')}=*` : '[!._]*'));
+    const patterns = folders.map((name) =>
+      isPartitionFolder(name) ? `${escapeGlob(name.split('=')[0] ?? '')}=*` : '[!._]*',
+    );
     return [...patterns, `[!._~]*${/\.\w+(\.gz)?$/.exec(basename(path))?.[0] ?? ''}`].join('/');
   };
   const [shape = '', ...otherShapes] = new Set(files.map(shapeOf));
@@ -40,7 +42,9 @@ export function findFileSet(source: string): FileSet {
   if (!stats) throw missingPath(root);
   if (stats.isFile()) return { root, format: formatOf(root), files: [root], folderColumns: [] };
   if (!stats.isDirectory()) {
-    throw new KeyprobeError(`${root} is a pipe or a device, which cannot be read twice. Save its rows to a file first.`);
+    throw new KeyprobeError(
+      `${root} is a pipe or a device, which cannot be read twice. Save its rows to a file first.`,
+    );
   }
   refuseTableFormats(root);
   const found = walkFolder(root);
@@ -66,7 +70,9 @@ export function pathsArgument(paths: readonly string[], set: FileSet): string {
 
 /** Left to itself, DuckDB takes columns from any `name=value` in a path, and reads `07` there as 7. */
 export function partitionOptions(set: FileSet): string {
-  return set.folderColumns.length > 0 ? 'hive_partitioning = true, hive_types_autocast = false' : 'hive_partitioning = false';
+  return set.folderColumns.length > 0
+    ? 'hive_partitioning = true, hive_types_autocast = false'
+    : 'hive_partitioning = false';
 }
 
 /** A folder's column takes the place of a file's column of the same name, as it does in Hive. */
@@ -89,4 +95,5 @@ export function refuseUnrelated(shapes: readonly { path: string; names: readonly
   );
 }
 
-export const differentColumnsNote = 'The files differ in their columns, which are matched by name. A missing one is NULL.';
+export const differentColumnsNote =
+  'The files differ in their columns, which are matched by name. A missing one is NULL.';

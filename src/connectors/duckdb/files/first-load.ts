@@ -62,11 +62,17 @@ export async function firstLoad(plan: LoadPlan, set: FileSet, context: ReadConte
   const [misfits, emptyRows, totalsRows, ...examples] = survey ?? [];
   if (misfits) {
     const wrong = new Set(misfits.split(',').map((index) => plan.names[Number(index)]));
-    return firstLoad({ ...plan, guesses: new Map([...plan.guesses].filter(([name]) => !wrong.has(name))) }, set, context);
+    return firstLoad(
+      { ...plan, guesses: new Map([...plan.guesses].filter(([name]) => !wrong.has(name))) },
+      set,
+      context,
+    );
   }
   return {
     types: plan.guesses,
-    examples: new Map(plan.unseen.flatMap((name, index) => (typeof examples[index] === 'string' ? [[name, examples[index]]] : []))),
+    examples: new Map(
+      plan.unseen.flatMap((name, index) => (typeof examples[index] === 'string' ? [[name, examples[index]]] : [])),
+    ),
     emptyRows: Number(emptyRows),
     hasTotalsRow: totalsRows === '1',
   };

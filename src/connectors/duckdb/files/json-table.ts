@@ -37,7 +37,9 @@ async function openJson(path: string, context: ReadContext): Promise<JsonFile | 
   const start = text.trimStart();
   if (start === '') return undefined;
   if (!/^[[{]/.test(start)) {
-    throw new KeyprobeError(`${path} does not start with a JSON object or array. Remove any comment or code fence above it.`);
+    throw new KeyprobeError(
+      `${path} does not start with a JSON object or array. Remove any comment or code fence above it.`,
+    );
   }
   const isLinePerRecord = /^\{[^\r\n]*\}[ \t]*(\r?\n|$)/.test(start);
   return {
@@ -55,7 +57,10 @@ function recordsSql(files: readonly JsonFile[], set: FileSet): string {
     const key = JSON.stringify([options, readable === path]);
     alike.set(key, [...(alike.get(key) ?? []), readable]);
   }
-  const values = [{ name: 'plain', sql: 'json' }, { name: 'exact', sql: quotedNumbers }];
+  const values = [
+    { name: 'plain', sql: 'json' },
+    { name: 'exact', sql: quotedNumbers },
+  ];
   const selects = [...alike].map(([key, paths]) =>
     selectText(values, `read_json_objects(${pathsArgument(paths, set)}, ${JSON.parse(key)[0]})`, set),
   );
@@ -74,7 +79,9 @@ async function findKeys(records: string, root: string, run: RunSql): Promise<Jso
         group by keys, kinds))
     group by key order by min((place, rank)) limit ${fileLimits.columns + 1}`);
   if (rows.length > fileLimits.columns) {
-    throw new KeyprobeError(`${root} has more than ${formatCount(fileLimits.columns)} keys, the limit for columns. Export fewer.`);
+    throw new KeyprobeError(
+      `${root} has more than ${formatCount(fileLimits.columns)} keys, the limit for columns. Export fewer.`,
+    );
   }
   return rows.map(([key, isNested, place]) => {
     if (typeof key === 'string') return { key, isNested: isNested === 'true' };
@@ -92,7 +99,11 @@ async function findRowsKey(records: string, keys: readonly JsonKey[], run: RunSq
   return another || rival ? undefined : found?.key;
 }
 
-async function loadRecords(files: readonly JsonFile[], set: FileSet, context: ReadContext): Promise<FileContents | undefined> {
+async function loadRecords(
+  files: readonly JsonFile[],
+  set: FileSet,
+  context: ReadContext,
+): Promise<FileContents | undefined> {
   const { run } = context;
   let records = recordsSql(files, set);
   let keys = await findKeys(records, set.root, run);
@@ -116,12 +127,22 @@ async function loadRecords(files: readonly JsonFile[], set: FileSet, context: Re
   const sample = await run(`${select} limit ${sampledRows}`);
   const isPortable = files.every(({ path, readable }) => path === readable);
   const source = {
-    parts: [{ names: names.filter((name) => !isFolderColumn(name, set)), select, portableSelect: isPortable ? select : undefined, sample }],
+    parts: [
+      {
+        names: names.filter((name) => !isFolderColumn(name, set)),
+        select,
+        portableSelect: isPortable ? select : undefined,
+        sample,
+      },
+    ],
     isSampleWhole: sample.length < sampledRows,
     unnamed: [],
     nested: names.filter((_, index) => keys[index]?.isNested),
     skipsEmptyRows: false,
-    notes: [...(rowsKey === undefined ? [] : [`The rows are those of the list under "${rowsKey}".`]), ...renamingNotes(headers, names)],
+    notes: [
+      ...(rowsKey === undefined ? [] : [`The rows are those of the list under "${rowsKey}".`]),
+      ...renamingNotes(headers, names),
+    ],
   };
   return loadText(source, set, context);
 }
@@ -130,11 +151,16 @@ async function loadRecords(files: readonly JsonFile[], set: FileSet, context: Re
 function jsonFault(message: string, files: readonly JsonFile[], root: string): KeyprobeError {
   const path = files.find(({ readable }) => message.includes(readable))?.path ?? root;
   if (message.includes('maximum_object_size')) {
-    return new KeyprobeError(`${path} has a JSON value of more than ${formatCount(fileLimits.rowBytes)} bytes, which is the limit. Save its rows as JSON Lines.`);
+    return new KeyprobeError(
+      `${path} has a JSON value of more than ${formatCount(fileLimits.rowBytes)} bytes, which is the limit. Save its rows as JSON Lines.`,
+    );
   }
   const [, place = 'its end', cause] = /in ((?:line|record\/value) \d+): ([^.\n]*)/.exec(message) ?? [];
+  const isAfterComma = cause === 'input length is 0';
   const where = place.replace('/value', '');
-  return new KeyprobeError(`${path} is not valid JSON near ${where} (${cause ?? message.split('\n')[0]}). Mend or remove that part.`);
+  return new KeyprobeError(
+    `${path} is not valid JSON near ${where} (${isAfterComma ? 'a comma with nothing after it' : (cause ?? message.split('\n')[0])}). Mend or remove that part.`,
+  );
 }
 
 export async function loadJson(set: FileSet, context: ReadContext): Promise<FileContents | undefined> {

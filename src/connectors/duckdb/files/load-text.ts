@@ -70,8 +70,12 @@ function columnOf({ name, type, reading, format }: TypedColumn): Column {
 
 function rowNotes({ emptyRows, hasTotalsRow }: Loaded, source: TextSource): string[] {
   return [
-    ...(source.skipsEmptyRows && emptyRows > 0 ? [`Left out: ${counted(emptyRows, 'row')} with no value in any column.`] : []),
-    ...(hasTotalsRow ? ['One row is labelled as a total, and is counted like any other. Leave it out with --where.'] : []),
+    ...(source.skipsEmptyRows && emptyRows > 0
+      ? [`Left out: ${counted(emptyRows, 'row')} with no value in any column.`]
+      : []),
+    ...(hasTotalsRow
+      ? ['One row is labelled as a total, and is counted like any other. Leave it out with --where.']
+      : []),
   ];
 }
 
@@ -107,7 +111,9 @@ export async function loadText(source: TextSource, set: FileSet, context: ReadCo
       return type === undefined || (hasDecimalComma && type.startsWith('decimal')) ? [] : [[name, type]];
     }),
   );
-  const unseen = source.isSampleWhole ? [] : sampled.filter(({ values }) => values.length === 0).map(({ name }) => name);
+  const unseen = source.isSampleWhole
+    ? []
+    : sampled.filter(({ values }) => values.length === 0).map(({ name }) => name);
   const marker = nameColumns([...names, ...set.folderColumns.map(({ name }) => name), 'keyprobe_row']).at(-1) ?? '';
   const written = unionOf(source.parts.map((part) => part.select));
   const loaded = await firstLoad({ written, names, guesses, unseen, marker }, set, context);
@@ -126,7 +132,10 @@ export async function loadText(source: TextSource, set: FileSet, context: ReadCo
   });
   const changes = columns
     .filter(({ reading }) => reading !== undefined)
-    .map((column) => `alter table ${scratchTable} alter ${duckdb.name(column.name)} type ${column.type} using ${valueSql(column)}`);
+    .map(
+      (column) =>
+        `alter table ${scratchTable} alter ${duckdb.name(column.name)} type ${column.type} using ${valueSql(column)}`,
+    );
   if (changes.length > 0) await run(changes.join('; '));
 
   const hidden = [marker, ...strays.map(({ name }) => name)].map((name) => duckdb.name(name));

@@ -2,7 +2,14 @@ import { parseColumnType } from '../../../dialects/column-type.js';
 import { duckdb } from '../../../dialects/duckdb.js';
 import { KeyprobeError } from '../../../errors.js';
 import type { Column, RunSql } from '../../connection.js';
-import { differentColumnsNote, type FileSet, isFolderColumn, partitionOptions, pathsArgument, refuseUnrelated } from './file-set.js';
+import {
+  differentColumnsNote,
+  type FileSet,
+  isFolderColumn,
+  partitionOptions,
+  pathsArgument,
+  refuseUnrelated,
+} from './file-set.js';
 import { folderColumnValue } from './partitions.js';
 import type { FileContents } from './read-context.js';
 

@@ -1,5 +1,5 @@
-import { unescape as percentDecode } from 'node:querystring';
 import { dirname, relative, sep } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import { duckdb } from '../../../dialects/duckdb.js';
 import { KeyprobeError } from '../../../errors.js';
 import type { Row } from '../../connection.js';

@@ -15,4 +15,3 @@ export interface ReadContext {
 
 /** A table as a reader gives it: without its name, its files or the columns that its folders hold. */
 export type FileContents = Pick<Table, 'relation' | 'portableRelation' | 'writtenRelation' | 'columns' | 'notes'>;
-

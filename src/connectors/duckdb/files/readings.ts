@@ -96,7 +96,17 @@ function localTimes(dateFormat: string, rival?: string): Reading[] {
   }));
 }
 
-const oneWayDates = ['yyyy/M/d', 'yyyy-M-d', 'yyyy.MM.dd', 'yyyy年M月d日', 'd MMM yyyy', 'd-MMM-yyyy', 'MMM d, yyyy', 'd MMMM yyyy', 'MMMM d, yyyy'];
+const oneWayDates = [
+  'yyyy/M/d',
+  'yyyy-M-d',
+  'yyyy.MM.dd',
+  'yyyy年M月d日',
+  'd MMM yyyy',
+  'd-MMM-yyyy',
+  'MMM d, yyyy',
+  'd MMMM yyyy',
+  'MMMM d, yyyy',
+];
 
 /** The first that fits a whole column gives it its type. */
 const readings: readonly Reading[] = [

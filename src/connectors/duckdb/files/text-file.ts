@@ -71,7 +71,8 @@ export async function readHead(path: string, context: ReadContext): Promise<Text
     const isEnough = head.text.length > (lines > headLines ? headLength : fileLimits.rowBytes);
     if (isEnough) return { ...head, isWhole: false };
     // UTF-16 without a mark is valid UTF-8, with a NUL beside each letter.
-    if (head.text === '' && /^[^\0]?\0[^\0]?\0/.test(chunk.text)) throw encodingFault(path, context.encoding ?? 'utf-8');
+    if (head.text === '' && /^[^\0]?\0[^\0]?\0/.test(chunk.text))
+      throw encodingFault(path, context.encoding ?? 'utf-8');
     head = { ...chunk, text: head.text + chunk.text, isWhole: true };
     lines += chunk.text.split(/[\r\n]+/, headLines + 2).length - 1;
   }

@@ -6,8 +6,10 @@ import type { SampledColumn } from './text-source.js';
 export type TextReason = Doubt | 'loss' | { readonly oddRow: number };
 
 const explanations: Readonly<Record<Doubt | 'loss', string>> = {
-  'day-or-month': "the dates could be day-first or month-first. Settle it with the column's `format` in the spec, such as d/M/yyyy",
-  comma: 'the comma could mark decimals or thousands. Save the numbers without thousands marks and with a decimal point',
+  'day-or-month':
+    "the dates could be day-first or month-first. Settle it with the column's `format` in the spec, such as d/M/yyyy",
+  comma:
+    'the comma could mark decimals or thousands. Save the numbers without thousands marks and with a decimal point',
   point: 'the point could mark decimals or thousands. Save the numbers without thousands marks',
   loss: 'a type would merge two spellings of one value, or would not hold every value',
 };
@@ -30,7 +32,9 @@ export function typingNotes(reasons: ReadonlyMap<string, TextReason>): string[] 
   const alike = new Map<string, string[]>();
   for (const [name, reason] of reasons) {
     const isOdd = typeof reason === 'object';
-    const why = isOdd ? 'one value, such as a unit or a placeholder, is not spelled like the others' : explanations[reason];
+    const why = isOdd
+      ? 'one value, such as a unit or a placeholder, is not spelled like the others'
+      : explanations[reason];
     alike.set(why, [...(alike.get(why) ?? []), isOdd ? `${name} (row ${reason.oddRow})` : name]);
   }
   return [...alike].map(([why, names]) => `${listSome(names)} ${names.length > 1 ? 'stay' : 'stays'} text: ${why}.`);

@@ -78,7 +78,11 @@ function cellText(cell: Cell, hasClock: boolean): string {
   if (typeof cell === 'boolean') return String(cell);
   if (!(cell instanceof Date)) return numberText(cell.digits);
   const time = millisecondsOf(cell);
-  const [day = '', clock = ''] = new Date(time).toJSON()?.replace(/(\.000)?Z$/, '').split('T') ?? [];
+  const [day = '', clock = ''] =
+    new Date(time)
+      .toJSON()
+      ?.replace(/(\.000)?Z$/, '')
+      .split('T') ?? [];
   // A time of day is stored as a time on the day before the calendar starts.
   if (time < firstDayMs && time >= firstDayMs - dayMs) return clock;
   return hasClock ? `${day} ${clock}` : day;
@@ -91,7 +95,9 @@ function* csvLines({ data }: Sheet): Generator<string> {
   const batch = 1000;
   for (let start = 0; start < data.length; start += batch) {
     const rows = data.slice(start, start + batch);
-    yield rows.map((row) => `${row.map((cell, column) => cellText(cell, hasClock[column] ?? false)).join()}\n`).join('');
+    yield rows
+      .map((row) => `${row.map((cell, column) => cellText(cell, hasClock[column] ?? false)).join()}\n`)
+      .join('');
   }
 }
 
