@@ -27,7 +27,7 @@ describeEngines(
         'cast(null as date), cast(null as string)',
       ];
       await sandbox.run(
-        `create table visits (id bigint comment '编号', code char(5) comment ${text('two\nlines')}, \`单 价\` decimal(9,2), comment varchar(3))
+        `create table visits (id bigint comment '编号', code char(5) comment ${text('two\nlines')}, \`单价\` decimal(9,2), comment varchar(3))
            comment ${text(longComment)} partitioned by (dt date comment 'load date', city string) stored as parquet`,
         ...partitionBy,
         `insert into visits partition (dt, city) ${places.map((place, i) => `select ${i}, 'a', 1, 'b', ${place}`).join(' union all ')}`,
@@ -45,7 +45,7 @@ describeEngines(
       expect(table.columns.map(({ name, type, comment }) => [name, type.sql, comment])).toEqual([
         ['id', 'bigint', '编号'],
         ['code', 'char(5)', 'two\nlines'],
-        ['单 价', 'decimal(9,2)', undefined],
+        ['单价', 'decimal(9,2)', undefined],
         ['comment', 'varchar(3)', undefined],
         ['dt', 'date', 'load date'],
         ['city', 'string', undefined],

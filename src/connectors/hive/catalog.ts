@@ -2,6 +2,7 @@ import { dialects } from '../../dialects/index.js';
 import { messageOf } from '../../errors.js';
 import type { Connection, Row } from '../connection.js';
 import { locateTables, qualify } from '../remote/locate.js';
+import type { DeclaredKeys } from './declared-keys.js';
 import { readDescription } from './description.js';
 import type { HiveEngine } from './settings.js';
 
@@ -22,6 +23,7 @@ function readPartitionName(name: string): Row {
 export function hiveCatalog(
   engine: HiveEngine,
   database: string,
+  declaredKeys: DeclaredKeys,
 ): Pick<Connection, 'locate' | 'describe' | 'listPartitions'> {
   const dialect = dialects[engine];
   const place = { levels: ['database'], home: [database] };
@@ -40,7 +42,9 @@ export function hiveCatalog(
     async describe(ref, run) {
       const { schema, table } = qualify(ref.source, place);
       const relation = path([...schema, table]);
-      return { ...ref, relation, ...readDescription(await run(`describe formatted ${relation}`), engine) };
+      const { constraints, ...description } = readDescription(await run(`describe formatted ${relation}`), engine);
+      if (constraints && engine === 'hive') declaredKeys.note(table, constraints);
+      return { ...ref, relation, ...description };
     },
 
     async listPartitions({ relation, partitionColumns }, run) {

@@ -1,14 +1,18 @@
 import { dialects } from '../../dialects/index.js';
 import { KeyprobeError, messageOf } from '../../errors.js';
-import type { Connection, ConnectOptions } from '../connection.js';
+import type { Connection, ConnectOptions, QueryResult } from '../connection.js';
 import { PassingFault, withRetries } from '../remote/retry.js';
 import { askForPassword, redactor } from '../remote/secrets.js';
 import { hiveCatalog } from './catalog.js';
+import { DeclaredKeys } from './declared-keys.js';
 import { chooseLogin, type Endpoint, LoginRefused } from './login.js';
 import { Session } from './session.js';
 import { SessionPool } from './session-pool.js';
 import { requestedConfiguration, type SessionSetup, setUp } from './settings.js';
 import { parseHiveUrl } from './url.js';
+
+/** A server that has never answered is not waited for as long as one that has. */
+const connectingMs = 15_000;
 
 /** Keeps secrets out of whatever `work` fails with. The signal's own reason passes as it is. */
 async function discreetly<T>({ url, login }: Endpoint, work: Promise<T>, signal?: AbortSignal): Promise<T> {
@@ -23,30 +27,37 @@ async function discreetly<T>({ url, login }: Endpoint, work: Promise<T>, signal?
 }
 
 async function openFirstSession(endpoint: Endpoint, signal?: AbortSignal): Promise<[SessionSetup, Session]> {
-  const session = new Session(endpoint);
-  try {
-    await session.open(requestedConfiguration(endpoint.url), signal);
-    return [await setUp(session, endpoint.url, signal), session];
-  } catch (error) {
-    await session.close();
-    if (!(error instanceof PassingFault)) throw error;
-    // A server that expects another transport or login just hangs up, or says nothing.
-    const advice = "Check that the server runs, and the URL's port, transportMode, ssl and auth.";
-    throw new PassingFault(`${error.message} ${advice}`, error.retryAfterMs);
-  }
+  const lastTryAt = performance.now() + connectingMs;
+  return withRetries(async () => {
+    const session = new Session(endpoint);
+    try {
+      await session.open(requestedConfiguration(endpoint.url), signal);
+      return [await setUp(session, endpoint.url, signal), session];
+    } catch (error) {
+      await session.close();
+      if (!(error instanceof PassingFault)) throw error;
+      // A server that expects another transport or login just hangs up, or says nothing.
+      const message = `${error.message} Check that the server runs, and the URL's port, transportMode, ssl and auth.`;
+      throw performance.now() < lastTryAt ? new PassingFault(message, error.retryAfterMs) : new KeyprobeError(message);
+    }
+  }, signal);
 }
 
-async function connectTo(endpoint: Endpoint, { signal, timeoutSeconds }: ConnectOptions): Promise<Connection> {
-  const opening = withRetries(() => openFirstSession(endpoint, signal), signal);
-  const [setup, first] = await discreetly(endpoint, opening, signal);
-  const pool = new SessionPool(endpoint, setup, first, timeoutSeconds);
+async function connectTo(endpoint: Endpoint, options: ConnectOptions): Promise<Connection> {
+  const [setup, first] = await discreetly(endpoint, openFirstSession(endpoint, options.signal), options.signal);
+  const pool = new SessionPool(endpoint, setup, first, options.timeoutSeconds);
+  const declaredKeys = new DeclaredKeys();
+  async function run(method: 'query' | 'execute', sql: string, signal?: AbortSignal): Promise<QueryResult> {
+    const running = declaredKeys.distrust(sql, (overlay) => pool[method](sql, signal, overlay));
+    return { rows: await discreetly(endpoint, running, signal) };
+  }
   return {
     dialect: dialects[setup.engine],
     label: endpoint.url.label,
     defaultConcurrency: 4,
-    query: async (sql, signal) => ({ rows: await discreetly(endpoint, pool.query(sql, signal), signal) }),
-    execute: async (sql, signal) => ({ rows: await discreetly(endpoint, pool.execute(sql, signal), signal) }),
-    ...hiveCatalog(setup.engine, endpoint.url.database),
+    query: (sql, signal) => run('query', sql, signal),
+    execute: (sql, signal) => run('execute', sql, signal),
+    ...hiveCatalog(setup.engine, endpoint.url.database, declaredKeys),
     close: () => pool.close(),
   };
 }

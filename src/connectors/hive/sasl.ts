@@ -1,5 +1,6 @@
 import { on } from 'node:events';
 import type { Socket } from 'node:net';
+import { KeyprobeError } from '../../errors.js';
 
 export interface SaslMechanism {
   readonly name: string;
@@ -30,7 +31,11 @@ export async function negotiateSasl(socket: Socket, mechanism: SaslMechanism): P
   for await (const [chunk] of on(socket, 'data', { close: ['close'] })) {
     received = Buffer.concat([received, chunk]);
     const code = received.readUInt8();
-    if (!Object.values(status).includes(code)) throw new Error('its answer is not SASL');
+    if (!Object.values(status).includes(code)) {
+      throw new KeyprobeError(
+        "The server does not speak Hive's binary protocol there. Check the URL's port, transportMode and ssl.",
+      );
+    }
     if (received.length < headerBytes || received.length < headerBytes + received.readUInt32BE(1)) continue;
     const payload = received.subarray(headerBytes);
     received = Buffer.alloc(0);

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { KeyprobeError } from '../../errors.js';
 import type { Row } from '../connection.js';
 import { PassingFault, withRetries } from '../remote/retry.js';
+import type { Overlay } from './declared-keys.js';
 import type { Endpoint } from './login.js';
 import { NeverStarted, ServerError } from './server-error.js';
 import { Session, type StatementOptions } from './session.js';
@@ -33,12 +34,12 @@ export class SessionPool {
     this.idle = [first];
   }
 
-  query(sql: string, signal?: AbortSignal): Promise<Row[]> {
+  query(sql: string, signal?: AbortSignal, overlay?: Overlay): Promise<Row[]> {
     return withRetries(async () => {
       const writesBefore = this.writes;
       const session = await this.take(signal);
       try {
-        return await this.guard(session, () => session.run(tagged(sql), this.options(signal)));
+        return await this.runOn(session, sql, { signal, overlay });
       } finally {
         if (session.isOpen && !this.isStale(writesBefore)) this.idle.push(session);
         else await this.discard(session);
@@ -46,9 +47,9 @@ export class SessionPool {
     }, signal);
   }
 
-  execute(sql: string, signal?: AbortSignal): Promise<Row[]> {
+  execute(sql: string, signal?: AbortSignal, overlay?: Overlay): Promise<Row[]> {
     if (this.setup.whyNotWritable) return Promise.reject(this.setup.whyNotWritable);
-    return this.inTurn(() => withRetries(() => this.write(sql, signal), signal));
+    return this.inTurn(() => withRetries(() => this.write(sql, signal, overlay), signal));
   }
 
   async close(): Promise<void> {
@@ -56,9 +57,9 @@ export class SessionPool {
     await Promise.all([...this.sessions].map((session) => this.discard(session)));
   }
 
-  private async write(sql: string, signal?: AbortSignal): Promise<Row[]> {
+  private async write(sql: string, signal?: AbortSignal, overlay?: Overlay): Promise<Row[]> {
     const session = await this.takeWriter(signal);
-    const run = (): Promise<Row[]> => this.guard(session, () => session.run(tagged(sql), this.options(signal)));
+    const run = (): Promise<Row[]> => this.runOn(session, sql, { signal, overlay });
     if (isSetting(sql)) {
       const rows = await run();
       this.writerSettings.push(sql);
@@ -114,9 +115,12 @@ export class SessionPool {
   }
 
   /** After anything but the server's own refusal the statement may still run, and closing the session cancels it. */
-  private async guard(session: Session, run: () => Promise<Row[]>): Promise<Row[]> {
+  private async runOn(session: Session, sql: string, options: StatementOptions): Promise<Row[]> {
+    const acceptMs = this.setup.engine === 'hive' ? hiveCompileMs : undefined;
+    // A little later than the run's own limit, so that it acts only where keyprobe can no longer cancel.
+    const timeoutSeconds = this.timeoutSeconds && this.timeoutSeconds + 5;
     try {
-      return await run();
+      return await session.run(tagged(sql), { ...options, acceptMs, timeoutSeconds });
     } catch (error) {
       if (!(error instanceof ServerError)) await this.discard(session);
       throw error;
@@ -126,12 +130,6 @@ export class SessionPool {
   private async discard(session: Session): Promise<void> {
     await session.close();
     this.sessions.delete(session);
-  }
-
-  private options(signal?: AbortSignal): StatementOptions {
-    const acceptMs = this.setup.engine === 'hive' ? hiveCompileMs : undefined;
-    // A little later than the run's own limit, so that it acts only where keyprobe can no longer cancel.
-    return { signal, acceptMs, timeoutSeconds: this.timeoutSeconds && this.timeoutSeconds + 5 };
   }
 }
 

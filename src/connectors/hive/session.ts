@@ -5,6 +5,7 @@ import { KeyprobeError } from '../../errors.js';
 import type { Row } from '../connection.js';
 import { PassingFault, withRetries } from '../remote/retry.js';
 import { Channel } from './channel.js';
+import type { Overlay } from './declared-keys.js';
 import type { Endpoint } from './login.js';
 import { readRows } from './rows.js';
 import { NeverStarted, ServerError, serverError, succeeded } from './server-error.js';
@@ -21,6 +22,7 @@ export interface StatementOptions {
   /** How long the server may take to accept the statement. */
   readonly acceptMs?: number;
   readonly timeoutSeconds?: number;
+  readonly overlay?: Overlay;
 }
 
 /** A session on the server and the connection that carries it. It runs one statement at a time. */
@@ -55,12 +57,13 @@ export class Session {
     return (await this.call((driver) => driver.getInfo(request), signal)).infoValue.stringValue;
   }
 
-  async run(statement: string, { signal, acceptMs, timeoutSeconds }: StatementOptions): Promise<Row[]> {
+  async run(statement: string, { signal, acceptMs, timeoutSeconds, overlay }: StatementOptions): Promise<Row[]> {
     const request = {
       sessionHandle: this.handle as SessionHandle,
       statement,
       runAsync: true,
-      // Typed as a Buffer, but Thrift writes a number.
+      // hive-driver's types say Map and Buffer, but Thrift writes an object and a number.
+      confOverlay: overlay as Map<string, string> | undefined,
       queryTimeout: Math.ceil(timeoutSeconds ?? 0) as unknown as Buffer,
     };
     const { operationHandle } = await this.call((driver) => driver.executeStatement(request), signal, acceptMs);

@@ -18,14 +18,18 @@ const settingsOf: Readonly<Record<HiveEngine, readonly Setting[]>> = {
     { name: 'hive.compute.query.using.stats', value: 'false', neededFor: 'reading' },
     // Otherwise an empty partition counts as a value of its column.
     { name: 'hive.optimize.metadataonly', value: 'false', neededFor: 'reading' },
+    // Otherwise count(distinct) may be estimated.
+    { name: 'hive.optimize.bi.enabled', value: 'false', neededFor: 'reading' },
     // As text, a result gains a row at each line break in a value.
     { name: 'hive.query.result.fileformat', value: 'SequenceFile', neededFor: 'reading' },
+    { name: 'hive.display.partition.cols.separately', value: 'true' },
     { name: 'hive.support.quoted.identifiers', value: 'column' },
     { name: 'hive.materializedview.rewriting', value: 'false' },
     { name: 'hive.server2.thrift.resultset.serialize.in.tasks', value: 'false' },
     { name: 'hive.local.time.zone', value: 'UTC' },
     { name: 'hive.variable.substitute', value: 'false' },
     { name: 'hive.query.tag', value: 'keyprobe' },
+    { name: 'hive.query.name', value: 'keyprobe' },
   ],
   spark: [
     // A TIMESTAMP is an instant, whose text and date depend on the zone.
