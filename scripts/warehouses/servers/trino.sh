@@ -1,4 +1,5 @@
-# Trino: no login over HTTP; a password or a JWT over HTTPS.
+# Trino: no login over HTTP; a password or a JWT over HTTPS. The user `limited` may not set
+# session properties, or read $partitions or tables named secret*.
 
 PORTS=("$BASE_PORT" $((BASE_PORT + 1)))
 TRINO_HOME=$INSTALLS/trino/opt/trino-server
@@ -26,6 +27,8 @@ write_logins() {
   printf '%s\n' password-authenticator.name=file "file.password-file=$HOME_DIR/etc/passwords" \
     >etc/password-authenticator.properties
   openssl pkey -in "$CREDENTIALS/server.key" -pubout -out etc/jwt.pem
+  printf '%s\n' access-control.name=file "security.config-file=$SCRIPTS/servers/trino-rules.json" \
+    >etc/access-control.properties
 }
 
 write_catalogs() {
