@@ -15,7 +15,9 @@ function factItem({ label, lines }: Fact): string {
 }
 
 function gridTable({ headings, rows, footnote }: Grid): string {
-  const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+  // A pipe ends a cell even inside backticks.
+  const row = (cells: readonly string[]): string =>
+    `| ${cells.map((text) => text.replaceAll('|', '\\|')).join(' | ')} |`;
   const cell = ({ text, tone }: Cell): string =>
     tone === 'bad' && inline(text) ? `**${inline(text)}**` : inline(text);
   return [

@@ -90,7 +90,7 @@ export function tablesGrid({ tables }: Report): Grid[] {
       { label: 'Rows', numeric: true },
       { label: 'Scope' },
       { label: 'Links', numeric: true, optional: true },
-      { label: 'Orphans', numeric: true, optional: true },
+      { label: 'Orphans', numeric: true },
     ],
     rows: tables.map((table) => {
       const orphans = table.foreignKeys.reduce((sum, link) => sum + link.orphanRows, 0);

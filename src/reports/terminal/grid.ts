@@ -25,13 +25,13 @@ function fit(natural: readonly number[], width: number): number[] | undefined {
 
 /** Each row as its first cell, with the others named below it. */
 function asList({ headings, rows }: Grid, width: number, paint: Paint): string {
-  const entries = rows.map((row) => {
+  const entries = rows.flatMap((row) => {
     const [first = '', ...rest] = row.flatMap(({ text }, i) =>
       plain(text) === '' ? [] : [`${headings[i]?.label}: ${plain(text)}`],
     );
-    return [paint(wrap(first, width), 'strong'), ...rest.map((line) => indent(wrap(line, width - gap), gap))];
+    return [paint(wrap(first, width), 'strong'), indent(wrap(rest.join('; '), width - gap), gap)];
   });
-  return entries.flat().join('\n');
+  return entries.filter(Boolean).join('\n');
 }
 
 export function drawGrid(grid: Grid, width: number, paint: Paint): string {
