@@ -1,6 +1,5 @@
-import { messageOf } from '../errors.js';
-import { resolveName } from '../nearest-name.js';
 import { columnList, counted } from '../wording.js';
+import { nameHint } from './name-hint.js';
 import { calendarTables } from './output-columns.js';
 import type { ForeignKey, Model, Spec } from './spec-schema.js';
 
@@ -17,12 +16,7 @@ function repeatedIn(names: readonly string[]): string | undefined {
 function* linkProblems(link: ForeignKey, models: ReadonlyMap<string, Model>): Generator<SpecProblem> {
   const parent = models.get(link.model);
   if (!parent) {
-    try {
-      const meant = resolveName(link.model, [...models.keys()], 'model', 'this spec');
-      yield { path: ['model'], message: `Write "${link.model}" as "${meant}".` };
-    } catch (error) {
-      yield { path: ['model'], message: messageOf(error) };
-    }
+    yield { path: ['model'], message: nameHint(link.model, [...models.keys()], 'model', 'this spec') };
   } else if (parent.businessKey.length !== link.columns.length) {
     const wanted = `${parent.name} has the businessKey ${columnList(parent.businessKey)}`;
     yield {

@@ -5,6 +5,11 @@ import type { ColumnRule, ForeignKey, Model } from './spec-schema.js';
 /** The tables that every build makes. */
 export const calendarTables: readonly string[] = ['dim_date', 'dim_time'];
 
+/** The names that a model takes in the target schema: its table, its latest view and its rejects table. */
+export function namesTakenBy(modelName: string): string[] {
+  return ['', '_latest', '_rejects'].map((suffix) => modelName.toLowerCase() + suffix);
+}
+
 export interface SourceColumn {
   readonly name: string;
   readonly type: ColumnType;
@@ -33,7 +38,8 @@ export function timeKindOf(type: ColumnType, rule: ColumnRule | undefined): 'dat
   return /^epoch|[Hhms]/.test(rule.format.replace(/'[^']*'/g, '')) ? 'timestamp' : 'date';
 }
 
-function columnsFrom({ name: source, type }: SourceColumn, rule: ColumnRule | undefined): OutputColumn[] {
+/** The built columns that one source column gives. */
+export function columnsFrom({ name: source, type }: SourceColumn, rule: ColumnRule | undefined): OutputColumn[] {
   const name = rule?.name ?? source;
   const time = timeKindOf(type, rule);
   const columns: OutputColumn[] = [{ kind: 'value', name, source }];
@@ -43,14 +49,16 @@ function columnsFrom({ name: source, type }: SourceColumn, rule: ColumnRule | un
   return columns;
 }
 
+export function foreignKeyColumn(foreignKey: ForeignKey): OutputColumn {
+  return { kind: 'foreign-key', name: `${foreignKey.as ?? stemOf(foreignKey.model)}_key`, foreignKey };
+}
+
 /** A built table's columns in order. `model.columns` must spell names as `sourceColumns` does. */
 export function outputColumns(model: Model, sourceColumns: readonly SourceColumn[]): OutputColumn[] {
   const stem = stemOf(model.name);
   const columns: OutputColumn[] = [{ kind: 'surrogate-key', name: `${stem}_key` }];
   if (model.businessKey.length > 1) columns.push({ kind: 'business-key', name: `${stem}_business_key` });
-  for (const foreignKey of model.foreignKeys) {
-    columns.push({ kind: 'foreign-key', name: `${foreignKey.as ?? stemOf(foreignKey.model)}_key`, foreignKey });
-  }
+  columns.push(...model.foreignKeys.map(foreignKeyColumn));
   for (const column of sourceColumns) columns.push(...columnsFrom(column, model.columns.get(column.name)));
   if (model.history?.kind === 'snapshot' && model.history.column === undefined) {
     columns.push({ kind: 'snapshot-date', name: 'snapshot_date' });

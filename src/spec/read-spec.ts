@@ -60,6 +60,8 @@ export function parseSpec(text: string, origin = 'spec'): Spec {
     if (result.length > lines.length) lines.push(`And ${counted(result.length - lines.length, 'more problem')}.`);
     throw new KeyprobeError(lines.join('\n'));
   } catch (error) {
+    // zod overflows the stack as it gathers some hundred thousand issues.
+    if (error instanceof RangeError) throw new KeyprobeError(`${origin} has too many faults to list. Is it a spec?`);
     throw error instanceof YamlFault ? new KeyprobeError(`${place(error.offset)}: ${error.message}`) : error;
   }
 }

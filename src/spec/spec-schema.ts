@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { messageOf } from '../errors.js';
-import { resolveName } from '../nearest-name.js';
+import { nameHint } from './name-hint.js';
 
 // The reader hands over every mapping as a Map and every scalar as the text that was written. So `01` stays `01`,
 // names keep their order, and `__proto__` is a name like any other. `meta` tells editors what YAML makes of them.
@@ -11,21 +10,15 @@ const anyScalar = ['string', 'number', 'boolean'];
 const value = z.string().meta({ type: anyScalar });
 const text = z.string().min(1, 'It is empty.').meta({ type: anyScalar });
 
-function unknownField(field: string, known: readonly string[]): string {
-  try {
-    return `Write "${field}" as "${resolveName(field, known, 'field', 'this place')}".`;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
-
 /** A mapping with fixed fields. A field that is left empty counts as absent. */
 function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<Readonly<z.output<z.ZodObject<Shape>>>> {
   return z.preprocess(
     (input) => (input instanceof Map ? Object.fromEntries([...input].filter(([, item]) => item !== null)) : input),
     z.strictObject(shape, {
       error: (issue) =>
-        issue.code === 'unrecognized_keys' ? unknownField(String(issue.keys[0]), Object.keys(shape)) : undefined,
+        issue.code === 'unrecognized_keys'
+          ? nameHint(String(issue.keys[0]), Object.keys(shape), 'field', 'this place')
+          : undefined,
     }),
   );
 }

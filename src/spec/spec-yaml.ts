@@ -14,7 +14,7 @@ import {
 import { KeyprobeError } from '../errors.js';
 import { formatCount } from '../wording.js';
 
-export const specLimits = { bytes: 8 * 2 ** 20, tokens: 1_500_000, depth: 32, values: 1_000_000 } as const;
+export const specLimits = { bytes: 8 * 2 ** 20, tokens: 1_000_000, depth: 32, values: 250_000 } as const;
 
 /** A fault at one character of a spec's text. */
 export class YamlFault extends KeyprobeError {
@@ -31,12 +31,28 @@ export type YamlValue = string | null | YamlValue[] | Map<string, YamlValue>;
 
 const tooDeep = `It is nested more than ${specLimits.depth} levels deep, and a spec needs six. Check the brackets and aliases.`;
 
+const advice: Readonly<Record<string, string>> = {
+  TAB_AS_INDENT: 'This line is indented with a tab, which YAML does not allow. Indent it with spaces.',
+  BLOCK_AS_IMPLICIT_KEY: 'A mapping cannot start here. Check the indentation, and quote text that holds ": ".',
+};
+
+function syntaxFault(text: string, offset: number, code: string, message: string): YamlFault {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
+  const lookalike = /^ *[\u00a0\u3000]|^[^#"':]*(:[\u00a0\u3000]|：)/.test(line)
+    ? 'This line has a no-break or full-width character where YAML needs a plain space or colon. Type it again.'
+    : undefined;
+  return new YamlFault(offset, lookalike ?? advice[code] ?? `This is not valid YAML: ${message}.`);
+}
+
 /** The limits are checked token by token, before a tree is built that would not fit in memory or on the stack. */
 function* boundedTokens(text: string): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') throw syntaxFault(text, token.offset, token.type, token.message);
+      yield token;
+    }
     if (parser.stack.length > specLimits.depth + 2) throw new YamlFault(parser.offset, tooDeep);
     if (++count > specLimits.tokens) {
       throw new YamlFault(parser.offset, `It has more than ${formatCount(specLimits.tokens)} tokens. Split the spec.`);
@@ -45,18 +61,22 @@ function* boundedTokens(text: string): Generator<CST.Token> {
   yield* parser.end();
 }
 
-const advice: Readonly<Record<string, string>> = {
-  TAB_AS_INDENT: 'This line is indented with a tab, which YAML does not allow. Indent it with spaces.',
-  BLOCK_AS_IMPLICIT_KEY: 'A mapping cannot start here. Check the indentation, and quote text that holds ": ".',
-};
-
 export function parseYaml(text: string): Document.Parsed {
   // Repeated keys are found by `yamlValue`: the library's own check takes quadratic time.
   const composer = new Composer({ schema: 'failsafe', uniqueKeys: false });
+  // Left alone, the composer collects every error, and a million of them take gigabytes.
+  let fault: YamlFault | undefined;
+  Object.assign(composer, {
+    onError(at: number | [number] | { offset: number }, code: string, message: string, isWarning?: boolean): void {
+      if (isWarning) return;
+      fault ??= syntaxFault(text, typeof at === 'number' ? at : 'offset' in at ? at.offset : at[0], code, message);
+      throw fault;
+    },
+  });
   const [document, second] = composer.compose(boundedTokens(text), true, text.length);
   if (!document) throw new YamlFault(0, 'It is empty.');
   const [error] = document.errors;
-  if (error) throw new YamlFault(error.pos[0], advice[error.code] ?? `This is not valid YAML: ${error.message}.`);
+  if (error) throw syntaxFault(text, error.pos[0], error.code, error.message);
   if (second && yamlValue(second)) {
     throw new YamlFault(second.range[0], 'A second YAML document starts here. Remove the --- line.');
   }
@@ -76,16 +96,22 @@ export function yamlValue(document: Document.Parsed): YamlValue {
   const anchors = new Map<string, { readonly value: YamlValue; readonly size: number }>();
   let size = 0;
 
+  function grow(node: Node, values: number): void {
+    size += values;
+    if (size <= specLimits.values) return;
+    const limit = formatCount(specLimits.values);
+    throw new YamlFault(
+      offsetOf(node),
+      `It has more than ${limit} values once its aliases are expanded. Split the spec.`,
+    );
+  }
+
   function expand(node: Node, name: string): YamlValue {
     const anchor = anchors.get(name);
     if (!anchor)
       throw new YamlFault(offsetOf(node), `No &${name} ends before this alias. Quote text that starts with *.`);
-    size += anchor.size;
-    if (size <= specLimits.values) return anchor.value;
-    throw new YamlFault(
-      offsetOf(node),
-      `Its aliases expand to more than ${formatCount(specLimits.values)} values. Use fewer.`,
-    );
+    grow(node, anchor.size);
+    return anchor.value;
   }
 
   function mapping(pairs: readonly { key: unknown; value: unknown }[]): YamlValue {
@@ -109,7 +135,8 @@ export function yamlValue(document: Document.Parsed): YamlValue {
   function convert(node: unknown): YamlValue {
     if (!isNode(node)) return null;
     if (isAlias(node)) return expand(node, node.source);
-    const before = size++;
+    const before = size;
+    grow(node, 1);
     const value = isMap(node) ? mapping(node.items) : isSeq(node) ? node.items.map(convert) : String(node.source ?? '');
     if (node.anchor) anchors.set(node.anchor, { value, size: size - before });
     return value;
