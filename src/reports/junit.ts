@@ -84,7 +84,8 @@ function suitesOf(report: Report): Suite[] {
 
 function totals(cases: readonly Case[], seconds: number): Markup {
   const count = (outcome: Outcome): number => cases.filter((each) => each.outcome === outcome).length;
-  return markup`tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}" time="${seconds.toFixed(3)}"`;
+  const [failures, errors] = [count('failure'), count('error')];
+  return markup`tests="${cases.length}" failures="${failures}" errors="${errors}" time="${seconds.toFixed(3)}"`;
 }
 
 function caseXml({ name, outcome, type, message, blocks = [] }: Case, suite: string): Markup {

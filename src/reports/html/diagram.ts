@@ -68,7 +68,8 @@ function boxSvg({ id, name, table, lines, x, y, width, height }: TableBox & Poin
       markup`<text${tone && markup` class="${tone}"`} x="${padding}" y="${18 + lineHeight * (i + 1)}">${text}</text>`,
   );
   const target = table && markup` href="#${id}"`;
-  return markup`<a class="entity ${table && verdicts[table.verdict].tone}" data-id="${id}"${target} ${moveTo(x - width / 2, y - height / 2)}>
+  const place = moveTo(x - width / 2, y - height / 2);
+  return markup`<a class="entity ${table && verdicts[table.verdict].tone}" data-id="${id}"${target} ${place}>
 <title>${printable(name)}</title><rect width="${width}" height="${height}" rx="5"/>
 <text class="name" x="${padding}" y="18">${label(name)}</text>${texts}</a>\n`;
 }
@@ -77,7 +78,8 @@ function arrowSvg({ from, to, child, link, tag, tagAt, path }: LinkArrow & { pat
   const tone = linkTone(link) ?? 'plain';
   const orphans =
     tag &&
-    markup`<g ${moveTo(tagAt.x - tag.width / 2, tagAt.y - tag.height / 2)}><rect width="${tag.width}" height="${tag.height}" rx="9"/>
+    markup`<g ${moveTo(tagAt.x - tag.width / 2, tagAt.y - tag.height / 2)}>
+<rect width="${tag.width}" height="${tag.height}" rx="9"/>
 <text x="${tag.width / 2}" y="13">${orphanTag(link)}</text></g>`;
   return markup`<g class="link ${tone}" data-ends="${from} ${to}">
 <title>${printable(child.name)}: ${plain(linkName(link))}, ${orphanCount(link, child.table)}</title>

@@ -15,8 +15,22 @@ import { styles } from './styles.js';
 
 const concernsInView = 12;
 
+const scriptDigest = createHash('sha256').update(script).digest('base64');
 /** The browser itself refuses any request, and any script but ours. */
-const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
+const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${scriptDigest}'`;
+
+const toolbar = markup`<nav>
+<a href="#top">keyprobe</a>
+<span id="matches" class="faint" role="status"></span>
+<input id="search" class="scripted" type="search" aria-label="Search" placeholder="Search tables and columns (/)">
+<button id="theme" class="scripted" type="button" aria-pressed="false">Dark</button>
+</nav>`;
+
+const zoomButtons = markup`<span class="scripted">
+<button type="button" data-zoom="0.8" aria-label="Zoom out">−</button>
+<button type="button" data-zoom="1.25" aria-label="Zoom in">+</button>
+<button type="button" data-zoom="fit">Fit</button>
+</span>`;
 
 function section(id: string, title: string, body: Markup): Markup {
   return markup`<section id="${id}"><h2>${title}</h2>\n${body}</section>\n`;
@@ -36,21 +50,27 @@ function relationshipSection(report: Report): Markup | undefined {
   const graph = relationships(report);
   if (graph.links.length === 0) return undefined;
   const unlinked = report.tables.length - graph.entities.filter((entity) => entity.table).length;
-  const legend = `Each box lists a table's key, and each arrow points at a parent; ↻ is a link to the table itself. Point at a table, or tab to it, to pick out its links.${unlinked > 0 ? ` Not drawn: ${counted(unlinked, 'table')} with no links.` : ''}`;
-  return section(
-    'relationships',
-    'Relationships',
-    markup`<div class="tools"><p class="faint">${legend}</p><span class="scripted"><button type="button" data-zoom="0.8" aria-label="Zoom out">−</button><button type="button" data-zoom="1.25" aria-label="Zoom in">+</button><button type="button" data-zoom="fit">Fit</button></span></div>
-<div class="scroll">${diagram(graph)}</div>`,
-  );
+  const legend = [
+    "A box lists a table's key, and an arrow points at a parent.",
+    graph.links.some(({ child, parent }) => child === parent) && ' ↻ is a link to the table itself.',
+    ' Point at a table to pick out its links.',
+    unlinked > 0 && ` Not drawn: ${counted(unlinked, 'table')} with no links.`,
+  ];
+  const tools = markup`<div class="tools"><p class="faint">${legend}</p>${zoomButtons}</div>`;
+  return section('relationships', 'Relationships', markup`${tools}<div class="scroll">${diagram(graph)}</div>`);
 }
 
 function tableSection(table: TableReport, id: string, command: Report['command'], anchors: Anchors): Markup {
   const { tone, label } = verdicts[table.verdict];
   const about = [table.source !== table.name && table.source, table.comment].filter(Boolean).join(' · ');
-  return markup`<section class="table" id="${id}" tabindex="-1"><header><h2>${printable(table.name)}</h2>${badge(tone, label)}</header>
-${about && markup`<p class="faint about">${about}</p>`}<p class="verdict ${tone}">${phraseHtml(verdictSentence(table, command))}</p>
-${findingBlocks(table, command).map((block) => blockHtml(block, anchors))}${partitionChart(table)}${referenceBlocks(table, command).map((block) => blockHtml(block, anchors))}</section>\n`;
+  return markup`<section class="table" id="${id}" tabindex="-1">
+<header><h2>${printable(table.name)}</h2>${badge(tone, label)}</header>
+${about && markup`<p class="faint about">${about}</p>`}
+<p class="verdict ${tone}">${phraseHtml(verdictSentence(table, command))}</p>
+${findingBlocks(table, command).map((block) => blockHtml(block, anchors))}
+${partitionChart(table)}
+${referenceBlocks(table, command).map((block) => blockHtml(block, anchors))}
+</section>\n`;
 }
 
 export function renderHtml(report: Report): string {
@@ -59,10 +79,13 @@ export function renderHtml(report: Report): string {
   const many = tables.length !== 1;
   const subject = many ? counted(tables.length, 'table') : printable(tables[0]?.name ?? '');
   const title = `${command === 'check' ? 'Key check' : 'Key profile'} of ${subject}`;
-  const overview = [
+  const sections = [
     attention(report, anchors),
     report.drift?.length === 0 && markup`<p class="calm">${noDrift}</p>\n`,
     driftGrid(report).map((grid) => section('drift', grid.title, gridHtml(grid, anchors))),
+    relationshipSection(report),
+    many && tablesGrid(report).map((grid) => section('tables', grid.title, gridHtml(grid, anchors))),
+    tables.map((table, i) => tableSection(table, tableId(i), command, anchors)),
   ];
   return markup`<!doctype html>
 <html lang="en">
@@ -75,10 +98,14 @@ export function renderHtml(report: Report): string {
 <style>${trusted(styles)}</style>
 </head>
 <body id="top">
-<nav><a href="#top">keyprobe</a><span id="matches" class="faint" role="status"></span><input id="search" class="scripted" type="search" aria-label="Search tables and columns" placeholder="Search tables and columns  /"><button id="theme" class="scripted" type="button" aria-pressed="false">Dark</button></nav>
+${toolbar}
 <main>
-<header><h1>${title}</h1>${many && markup`<p>${tally(report)}</p>`}<p class="faint">${phraseHtml(provenance(report))}</p></header>
-${overview}${relationshipSection(report)}${many && tablesGrid(report).map((grid) => section('tables', grid.title, gridHtml(grid, anchors)))}${tables.map((table, i) => tableSection(table, tableId(i), command, anchors))}</main>
+<header>
+<h1>${title}</h1>
+${many && markup`<p>${tally(report)}</p>`}
+<p class="faint">${phraseHtml(provenance(report))}</p>
+</header>
+${sections}</main>
 <script>${trusted(script)}</script>
 </body>
 </html>

@@ -25,7 +25,8 @@ a:hover { text-decoration: underline; }
 code { font: 0.93em var(--mono); white-space: pre-wrap; unicode-bidi: isolate; }
 p { margin: 6px 0; }
 .faint { color: var(--faint); font-size: 13px; }
-button, input { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--line); border-radius: 6px; padding: 4px 11px; }
+button, input { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--line);
+  border-radius: 6px; padding: 4px 11px; }
 button { cursor: pointer; }
 button:hover, button[aria-pressed=true] { background: var(--well); }
 
@@ -36,13 +37,16 @@ nav input { width: 280px; min-width: 0; }
 main { max-width: 1280px; margin: 0 auto; padding: 22px 16px 48px; display: flex; flex-direction: column; gap: 16px; }
 h1 { margin: 0; font-size: 21px; line-height: 1.3; }
 h2 { margin: 0 0 8px; font-size: 16px; }
-section, .calm { margin: 0; background: var(--card); border: 1px solid var(--rule); border-radius: 10px; padding: 16px 20px; }
+section, .calm { margin: 0; background: var(--card); border: 1px solid var(--rule); border-radius: 10px;
+  padding: 16px 20px; }
 .calm { padding-block: 10px; color: var(--good); background: var(--good-wash); border-color: transparent; }
 .searching #relationships { order: 1; }
-.badge { display: inline-block; padding: 0 9px; border-radius: 11px; font-size: 12.5px; line-height: 22px; font-weight: 600;
+.badge { display: inline-block; padding: 0 9px; border-radius: 11px; font-size: 12.5px; line-height: 22px;
+  font-weight: 600;
   color: var(--tone); background: var(--wash); }
 #attention ul { margin: 0; padding: 0; list-style: none; }
-#attention li { display: grid; grid-template-columns: 104px minmax(0, 1fr); gap: 8px; place-items: baseline start; padding: 4px 0; }
+#attention li { display: grid; grid-template-columns: 104px minmax(0, 1fr); gap: 8px; place-items: baseline start;
+  padding: 4px 0; }
 #attention li > span { max-width: 100%; }
 
 .table > header { display: flex; gap: 12px; align-items: center; flex-wrap: wrap; }
@@ -67,18 +71,22 @@ th { color: var(--faint); font-weight: 500; font-size: 12.5px; }
 tbody tr:last-child td { border-bottom: 0; }
 tbody tr:hover { background: var(--page); }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
-.bar { display: inline-block; width: 64px; height: 8px; margin-left: 8px; border-radius: 2px; overflow: hidden; background: var(--well); }
+.bar { display: inline-block; width: 64px; height: 8px; margin-left: 8px; border-radius: 2px; overflow: hidden;
+  background: var(--well); }
 .bar i { display: block; height: 100%; background: var(--accent); }
 td:nth-child(3) .bar i { background: var(--warning); }
 .partitions { display: grid; grid-template-columns: auto auto minmax(60px, 360px); gap: 2px 16px; margin-top: 6px;
   justify-content: start; align-items: center; }
 .partitions .bar { width: auto; margin: 0; }
-.timeline { display: block; width: 100%; height: 90px; margin-top: 8px; fill: var(--accent); border-bottom: 1px solid var(--line); }
+.timeline { display: block; width: 100%; height: 90px; margin-top: 8px; fill: var(--accent);
+  border-bottom: 1px solid var(--line); }
+.timeline rect { shape-rendering: crispEdges; }
 .timeline rect:hover { fill: var(--ink); }
 .axis, .tools { display: flex; gap: 16px; justify-content: space-between; align-items: baseline; }
 .tools span { display: flex; gap: 4px; }
 
-#diagram { display: block; margin: 8px auto 0; width: var(--zoomed, clamp(var(--least), 100%, var(--natural))); font: 12px var(--mono); }
+#diagram { display: block; margin: 8px auto 0; width: var(--zoomed, clamp(var(--least), 100%, var(--natural)));
+  font: 12px var(--mono); }
 .entity, .entity:hover { text-decoration: none; }
 .entity rect { fill: var(--wash, var(--card)); stroke: var(--tone, var(--line)); }
 .entity.good rect { fill: var(--well); stroke: var(--line); }
