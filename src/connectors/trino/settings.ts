@@ -82,8 +82,9 @@ function readParameters({ parameters }: ServerUrl): Parameters {
     const folded = written.toLowerCase();
     const name = parameterNames.find((known) => known.toLowerCase() === (aliases[folded] ?? folded));
     if (name === undefined) {
-      // After a secret, it may be the rest of that secret, cut off at a raw &.
-      const isShowable = /^[\w.]+$/.test(written) && !secretParameters.some((secret) => secret in read);
+      // After a secret or before an @, it may be a piece of a password that was cut at a raw & or ?.
+      const mayBeSecret = secretParameters.some((secret) => secret in read) || parameters.join().includes('@');
+      const isShowable = /^[\w.]+$/.test(written) && !mayBeSecret;
       throw new KeyprobeError(
         `keyprobe does not support ${isShowable ? `the URL parameter ${written}` : 'one of the URL parameters'}. ` +
           'Leave it out; docs/connections.md lists those that work. Write & within a value as %26.',
