@@ -1,4 +1,4 @@
-import type { DuckDBConnection } from '@duckdb/node-api';
+import type { DuckDBConnection, DuckDBResult } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 import { KeyprobeError, messageOf } from '../../errors.js';
 import type { Row } from '../connection.js';
@@ -31,6 +31,30 @@ function explain(error: unknown): KeyprobeError {
   return new KeyprobeError(next ? `${message.split('\n')[0]} ${next}` : message);
 }
 
+const busy = new Set<DuckDBConnection>();
+
+/** Node's exit waits for a running statement, however long that takes. */
+function interruptAtExit(): void {
+  for (let turn = 0; turn < 5; turn++) {
+    for (const connection of busy) connection.interrupt();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, interruptEveryMs);
+  }
+}
+
+async function runUntil(isStopped: () => boolean, connection: DuckDBConnection, sql: string): Promise<DuckDBResult> {
+  // An interrupt is lost if it arrives just as a statement starts, so it is repeated until the statement settles.
+  const timer = setInterval(() => isStopped() && connection.interrupt(), interruptEveryMs);
+  if (busy.size === 0) process.prependListener('exit', interruptAtExit);
+  busy.add(connection);
+  try {
+    return await connection.run(sql);
+  } finally {
+    clearInterval(timer);
+    busy.delete(connection);
+    if (busy.size === 0) process.off('exit', interruptAtExit);
+  }
+}
+
 export function createPool({ instance, first, connect }: OpenInstance): Pool {
   const readers: DuckDBConnection[] = [first];
   const writer: DuckDBConnection[] = [];
@@ -40,12 +64,8 @@ export function createPool({ instance, first, connect }: OpenInstance): Pool {
   const closer = new AbortController();
 
   async function runOn(connection: DuckDBConnection, sql: string, signal?: AbortSignal): Promise<Row[]> {
-    // An interrupt is lost if it arrives just as a statement starts, so it is repeated until the statement settles.
-    const timer = setInterval(() => {
-      if (signal?.aborted || closer.signal.aborted) connection.interrupt();
-    }, interruptEveryMs);
     try {
-      return await readRows(await connection.run(sql).finally(() => clearInterval(timer)));
+      return await readRows(await runUntil(() => signal?.aborted || closer.signal.aborted, connection, sql));
     } catch (error) {
       // A transaction that an earlier call began is its caller's to end.
       if (/(^|;)\s*(begin|start transaction)\b/i.test(sql)) await connection.run('rollback').catch(() => {});

@@ -59,15 +59,19 @@ function isNumberedHeader(numbers: readonly number[]): boolean {
   return numbers.length > 1 && isRising && (areYears || (first === 0 && numbers.at(-1) === numbers.length - 1));
 }
 
-/** Whether a record has numbers and times wherever the rows below it do. */
-export function looksLikeData(records: readonly CsvRecord[], index: number): boolean {
-  const cells = records[index]?.fields ?? [];
-  const below = kindsBelow(records, index);
-  const values = cells.flatMap((cell, column) =>
+/** For each cell above a column of numbers or times, whether it is one too. */
+function valueFits(cells: Cells, below: readonly CellKind[]): boolean[] {
+  const above = cells.flatMap((cell, column) =>
     isValueKind(below[column]) && kindOf(cell) !== 'blank' ? [{ cell, fits: kindOf(cell) === below[column] }] : [],
   );
-  const numbers = values.map(({ cell }) => Number(cell));
-  return values.length > 0 && values.every(({ fits }) => fits) && !isNumberedHeader(numbers);
+  const numbers = above.filter(({ fits }) => fits).map(({ cell }) => Number(cell));
+  return above.map(({ fits }) => fits && !isNumberedHeader(numbers));
+}
+
+/** Whether a record has numbers and times wherever the rows below it do. */
+export function looksLikeData(records: readonly CsvRecord[], index: number): boolean {
+  const fits = valueFits(records[index]?.fields ?? [], kindsBelow(records, index));
+  return fits.length > 0 && fits.every(Boolean);
 }
 
 function isRemark([first = '']: Cells): boolean {
@@ -82,7 +86,7 @@ function followsPreamble(records: readonly CsvRecord[], index: number, width: nu
   const used = below.filter((kind) => kind !== 'blank').length;
   const words = header.filter((cell) => kindOf(cell) === 'text').length;
   if (header.length < width - 1 || filled * 2 <= used || words === 0 || isRemark(header)) return false;
-  if (looksLikeData(records, index)) return false;
+  if (valueFits(header, below).includes(true)) return false;
 
   const above = records.slice(0, index).filter((record) => !isBlank(record));
   const isTitle = ({ fields }: CsvRecord): boolean =>
@@ -91,10 +95,15 @@ function followsPreamble(records: readonly CsvRecord[], index: number, width: nu
 
   const previous = records[index - 1];
   const isSetApart = previous !== undefined && isBlank(previous);
-  if (width === 1) return isSetApart && namesValues(header, below);
-  const isSlight = ({ fields }: CsvRecord): boolean =>
-    isRemark(fields) || fields.length < header.length || filledCount(fields) * 2 <= filled;
-  return above.every(isSlight) && (isSetApart || namesValues(header, below));
+  const isNaming = namesValues(header, below);
+  if (width === 1) return isSetApart && isNaming;
+  const isSlight = ({ fields }: CsvRecord): boolean => {
+    if (isRemark(fields) || fields.length < header.length) return true;
+    if (isSetApart && isNaming) return filledCount(fields) < filled;
+    // `,value` is the header that pandas writes over an index.
+    return filledCount(fields) * 2 <= filled && (filled > 2 || fields[0] !== '');
+  };
+  return above.every(isSlight) && (isSetApart || isNaming);
 }
 
 /** The place of the first record of the table: its header, where it has one. */
@@ -103,7 +112,7 @@ export function findTableStart(records: readonly CsvRecord[]): number {
   const width = commonest(filled.map((index) => records[index]?.fields.length ?? 0)) ?? 1;
   const [first = -1, ...later] = filled.slice(0, reach);
   const cells = records[first]?.fields ?? [];
-  if (width > 1 && cells.length >= width && filledCount(cells) * 2 > width && !isRemark(cells)) return first;
+  if (width > 1 && filledCount(cells) >= width && !isRemark(cells)) return first;
   const found = later.filter((index) => followsPreamble(records, index, width));
   // Export details of two cells can pass for a header, but the real one is then fuller.
   const fullness = (index: number): number => filledCount(records[index]?.fields ?? []);

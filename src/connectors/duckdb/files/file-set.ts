@@ -1,6 +1,7 @@
 import { basename, relative, resolve, sep } from 'node:path';
 import { duckdb } from '../../../dialects/duckdb.js';
 import { KeyprobeError } from '../../../errors.js';
+import { foldName } from './column-names.js';
 import { type FileFormat, formatOf } from './file-format.js';
 import { refuseTableFormats, statOf, walkFolder } from './folder.js';
 import { missingPath, rootOf } from './locate-files.js';
@@ -77,16 +78,16 @@ export function partitionOptions(set: FileSet): string {
 
 /** A folder's column takes the place of a file's column of the same name, as it does in Hive. */
 export function isFolderColumn(name: string, set: FileSet): boolean {
-  return set.folderColumns.some((column) => column.name.toLowerCase() === name.toLowerCase());
+  return set.folderColumns.some((column) => foldName(column.name) === foldName(name));
 }
 
 /** Files may gain and lose columns over time, but those with little in common are different tables. */
 export function refuseUnrelated(shapes: readonly { path: string; names: readonly string[] }[], set: FileSet): void {
   const [first, ...rest] = shapes;
   if (!first) return;
-  const known = new Set(first.names.map((name) => name.toLowerCase()));
+  const known = new Set(first.names.map(foldName));
   const stray = rest.find(({ names }) => {
-    const shared = names.filter((name) => known.has(name.toLowerCase())).length;
+    const shared = names.filter((name) => known.has(foldName(name))).length;
     return shared * 2 <= Math.min(names.length, known.size);
   });
   if (!stray) return;

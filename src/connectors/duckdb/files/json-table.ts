@@ -174,9 +174,9 @@ export async function loadJson(set: FileSet, context: ReadContext): Promise<File
     return await loadRecords(files, set, context);
   } catch (error) {
     const message = messageOf(error);
-    if (!/^Invalid Input Error/.test(message)) throw error;
-    // Reading the text to its end names a wrong encoding, if that is the cause.
-    if (/utf-8/i.test(message)) for (const { path } of files) for await (const _ of readText(path, context));
+    if (!/^Invalid Input Error|GZIP/.test(message)) throw error;
+    // Reading the text to its end names a wrong encoding or a damaged gzip, if that is the cause.
+    if (/utf-8|gzip/i.test(message)) for (const { path } of files) for await (const _ of readText(path, context));
     throw jsonFault(message, files, set.root);
   }
 }

@@ -2,6 +2,7 @@ import { parseColumnType } from '../../../dialects/column-type.js';
 import { duckdb } from '../../../dialects/duckdb.js';
 import { KeyprobeError } from '../../../errors.js';
 import type { Column, RunSql } from '../../connection.js';
+import { foldName } from './column-names.js';
 import {
   differentColumnsNote,
   type FileSet,
@@ -23,7 +24,7 @@ interface Shape {
 function refuseRounding(columns: readonly Column[], shapes: readonly Shape[]): void {
   for (const { name } of columns.filter((column) => column.type.kind === 'float')) {
     for (const { path, names, types } of shapes) {
-      const type = types[names.findIndex((other) => other.toLowerCase() === name.toLowerCase())];
+      const type = types[names.findIndex((other) => foldName(other) === foldName(name))];
       if (!type || !['integer', 'decimal'].includes(parseColumnType(type).kind)) continue;
       throw new KeyprobeError(
         `Column ${name} is ${type} in ${path} but floating point in other files, so its values could be rounded. Write the files with one type.`,

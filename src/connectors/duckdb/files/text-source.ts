@@ -1,5 +1,6 @@
 import { duckdb } from '../../../dialects/duckdb.js';
 import type { Row } from '../../connection.js';
+import { foldName } from './column-names.js';
 import { type FileSet, isFolderColumn } from './file-set.js';
 
 /** Files that one SELECT reads. It gives their columns as the text that was written, then their folders' columns. */
@@ -48,8 +49,7 @@ export function sampledColumns({ parts }: TextSource, set: FileSet): SampledColu
   const columns = new Map<string, SampledColumn>();
   for (const { names, sample } of parts) {
     names.forEach((name, index) => {
-      // DuckDB folds only ASCII letters.
-      const key = name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+      const key = foldName(name);
       const known = columns.get(key) ?? { name, sample: [] };
       columns.set(key, { ...known, sample: [...known.sample, ...sample.map((row) => row[index] ?? null)] });
     });
