@@ -6,13 +6,10 @@ import { askForPassword, redactor } from '../remote/secrets.js';
 import { hiveCatalog } from './catalog.js';
 import { DeclaredKeys } from './declared-keys.js';
 import { chooseLogin, type Endpoint, LoginRefused } from './login.js';
-import { Session } from './session.js';
+import { briefBackoff, Session } from './session.js';
 import { SessionPool } from './session-pool.js';
 import { requestedConfiguration, type SessionSetup, setUp } from './settings.js';
 import { parseHiveUrl } from './url.js';
-
-/** A server that has never answered is not waited for as long as one that has. */
-const connectingMs = 15_000;
 
 /** Keeps secrets out of whatever `work` fails with. The signal's own reason passes as it is. */
 async function discreetly<T>({ url, login }: Endpoint, work: Promise<T>, signal?: AbortSignal): Promise<T> {
@@ -26,21 +23,26 @@ async function discreetly<T>({ url, login }: Endpoint, work: Promise<T>, signal?
   }
 }
 
-async function openFirstSession(endpoint: Endpoint, signal?: AbortSignal): Promise<[SessionSetup, Session]> {
-  const lastTryAt = performance.now() + connectingMs;
-  return withRetries(async () => {
-    const session = new Session(endpoint);
-    try {
-      await session.open(requestedConfiguration(endpoint.url), signal);
-      return [await setUp(session, endpoint.url, signal), session];
-    } catch (error) {
-      await session.close();
-      if (!(error instanceof PassingFault)) throw error;
-      // A server that expects another transport or login just hangs up, or says nothing.
-      const message = `${error.message} Check that the server runs, and the URL's port, transportMode, ssl and auth.`;
-      throw performance.now() < lastTryAt ? new PassingFault(message, error.retryAfterMs) : new KeyprobeError(message);
-    }
-  }, signal);
+function openFirstSession(endpoint: Endpoint, signal?: AbortSignal): Promise<[SessionSetup, Session]> {
+  return withRetries(
+    async () => {
+      const session = new Session(endpoint);
+      try {
+        await session.open(requestedConfiguration(endpoint.url), signal);
+        const setup = await setUp(session, endpoint.url, signal);
+        signal?.throwIfAborted();
+        return [setup, session];
+      } catch (error) {
+        await session.close();
+        if (!(error instanceof PassingFault)) throw error;
+        // A server that expects another transport or login just hangs up, or says nothing.
+        const message = `${error.message} Check that the server runs, and the URL's port, transportMode, ssl and auth.`;
+        throw new PassingFault(message, error.retryAfterMs);
+      }
+    },
+    signal,
+    briefBackoff,
+  );
 }
 
 async function connectTo(endpoint: Endpoint, options: ConnectOptions): Promise<Connection> {

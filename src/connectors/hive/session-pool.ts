@@ -5,10 +5,10 @@ import { PassingFault, withRetries } from '../remote/retry.js';
 import type { Overlay } from './declared-keys.js';
 import type { Endpoint } from './login.js';
 import { NeverStarted, ServerError } from './server-error.js';
-import { Session, type StatementOptions } from './session.js';
+import { briefBackoff, Session, type StatementOptions } from './session.js';
 import type { SessionSetup } from './settings.js';
 
-/** Hive compiles a statement before it answers, which takes minutes on a table with very many partitions. */
+/** Compiling can take minutes on a table with very many partitions. */
 const hiveCompileMs = 300_000;
 
 const isSetting = (sql: string): boolean => /^\s*(set|reset|use)\s/i.test(sql);
@@ -98,11 +98,15 @@ export class SessionPool {
   }
 
   private async take(signal?: AbortSignal): Promise<Session> {
-    if (this.closed) throw new KeyprobeError(`The connection to ${this.endpoint.url.label} is closed.`);
     for (let session = this.idle.pop(); session; session = this.idle.pop()) {
       if (session.isOpen) return session;
       void this.discard(session);
     }
+    return withRetries(() => this.open(signal), signal, briefBackoff);
+  }
+
+  private async open(signal?: AbortSignal): Promise<Session> {
+    if (this.closed) throw new KeyprobeError(`The connection to ${this.endpoint.url.label} is closed.`);
     const session = new Session(this.endpoint);
     this.sessions.add(session);
     try {
@@ -116,7 +120,7 @@ export class SessionPool {
 
   /** After anything but the server's own refusal the statement may still run, and closing the session cancels it. */
   private async runOn(session: Session, sql: string, options: StatementOptions): Promise<Row[]> {
-    const acceptMs = this.setup.engine === 'hive' ? hiveCompileMs : undefined;
+    const acceptMs = this.setup.compilesBeforeAnswering ? hiveCompileMs : undefined;
     // A little later than the run's own limit, so that it acts only where keyprobe can no longer cancel.
     const timeoutSeconds = this.timeoutSeconds && this.timeoutSeconds + 5;
     try {

@@ -3,7 +3,7 @@ import { type HiveDriver, thrift } from 'hive-driver';
 import type { OperationHandle, SessionHandle, Status } from 'hive-driver/dist/hive/Types/index.js';
 import { KeyprobeError } from '../../errors.js';
 import type { Row } from '../connection.js';
-import { PassingFault, withRetries } from '../remote/retry.js';
+import { type Backoff, defaultBackoff, PassingFault, withRetries } from '../remote/retry.js';
 import { Channel } from './channel.js';
 import type { Overlay } from './declared-keys.js';
 import type { Endpoint } from './login.js';
@@ -16,6 +16,9 @@ const answerMs = 30_000;
 const farewellMs = 2_000;
 const pageRows = 10_000;
 const longestPollPauseMs = 500;
+
+/** For calls that are quick unless the server is silent, which is waited out twice at most. */
+export const briefBackoff: Backoff = { ...defaultBackoff, giveUpAfterMs: answerMs * 1.5 };
 
 export interface StatementOptions {
   readonly signal?: AbortSignal;
@@ -69,8 +72,8 @@ export class Session {
     const { operationHandle } = await this.call((driver) => driver.executeStatement(request), signal, acceptMs);
     this.running = operationHandle;
     try {
-      await this.waitFor(operationHandle, signal);
-      const rows = operationHandle.hasResultSet ? await this.fetchAll(operationHandle, signal) : [];
+      const hasResultSet = await this.waitFor(operationHandle, signal);
+      const rows = hasResultSet ? await this.fetchAll(operationHandle, signal) : [];
       await this.release(operationHandle);
       return rows;
     } catch (error) {
@@ -122,20 +125,25 @@ export class Session {
     const ask = (driver: HiveDriver): ReturnType<HiveDriver['getOperationStatus']> =>
       driver.getOperationStatus({ operationHandle });
     if (!this.endpoint.url.http) return this.call(ask, signal);
-    const response = await withRetries(() => {
-      if (!this.channel.isOpen && !this.closing) this.reconnect();
-      return this.channel.call(ask, { ms: answerMs, signal });
-    }, signal);
+    const response = await withRetries(
+      () => {
+        if (!this.channel.isOpen && !this.closing) this.reconnect();
+        return this.channel.call(ask, { ms: answerMs, signal });
+      },
+      signal,
+      briefBackoff,
+    );
     return succeeded(response);
   }
 
-  private async waitFor(operationHandle: OperationHandle, signal?: AbortSignal): Promise<void> {
+  /** Tells whether there are rows to fetch, which a handle that was given out before compiling cannot know. */
+  private async waitFor(operationHandle: OperationHandle, signal?: AbortSignal): Promise<boolean> {
     for (let pauseMs = 5; ; pauseMs = Math.min(pauseMs * 2, longestPollPauseMs)) {
       const askedAt = performance.now();
-      const { operationState, errorMessage } = await this.poll(operationHandle, signal);
+      const { operationState, errorMessage, hasResultSet } = await this.poll(operationHandle, signal);
       switch (operationState) {
         case TOperationState.FINISHED_STATE:
-          return;
+          return hasResultSet || operationHandle.hasResultSet;
         case TOperationState.ERROR_STATE:
           throw serverError(errorMessage);
         case TOperationState.CANCELED_STATE:

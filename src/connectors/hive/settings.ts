@@ -12,6 +12,9 @@ interface Setting {
   readonly neededFor?: 'reading' | 'writing';
 }
 
+/** Makes Hive answer before it compiles, so that a stall is soon told from work, and compiling can be cancelled. */
+const asyncCompile = 'hive.server2.async.exec.async.compile';
+
 const settingsOf: Readonly<Record<HiveEngine, readonly Setting[]>> = {
   hive: [
     // Otherwise count(*), min and max come from statistics, which files added by other tools leave stale.
@@ -26,6 +29,7 @@ const settingsOf: Readonly<Record<HiveEngine, readonly Setting[]>> = {
     { name: 'hive.support.quoted.identifiers', value: 'column' },
     { name: 'hive.materializedview.rewriting', value: 'false' },
     { name: 'hive.server2.thrift.resultset.serialize.in.tasks', value: 'false' },
+    { name: asyncCompile, value: 'true' },
     { name: 'hive.local.time.zone', value: 'UTC' },
     { name: 'hive.variable.substitute', value: 'false' },
     { name: 'hive.query.tag', value: 'keyprobe' },
@@ -49,6 +53,7 @@ export interface SessionSetup {
   readonly engine: HiveEngine;
   /** What opens a session that is like the first. */
   readonly configuration: Readonly<Record<string, string>>;
+  readonly compilesBeforeAnswering: boolean;
   readonly whyNotWritable?: KeyprobeError;
 }
 
@@ -60,17 +65,12 @@ export function requestedConfiguration({ database, settings }: HiveUrl): Record<
   return { 'use:database': database, ...Object.fromEntries(entries) };
 }
 
-/** Gives the server's refusal, if any. */
-async function trySetting(
-  session: Session,
-  { name, value }: Setting,
-  signal?: AbortSignal,
-): Promise<string | undefined> {
+async function trySetting(session: Session, { name, value }: Setting, signal?: AbortSignal): Promise<boolean> {
   try {
     await session.run(`set ${name}=${value}`, { signal });
-    return undefined;
+    return true;
   } catch (error) {
-    if (error instanceof ServerError) return error.message;
+    if (error instanceof ServerError) return false;
     throw error;
   }
 }
@@ -94,7 +94,7 @@ export async function setUp(session: Session, url: HiveUrl, signal?: AbortSignal
       throw new KeyprobeError(`Exact results need ${name}=${value}. Leave that setting out of the URL.`);
     }
     if (chosen !== undefined) continue;
-    if ((await trySetting(session, setting, signal)) === undefined) configuration[configurationKey(name)] = value;
+    if (await trySetting(session, setting, signal)) configuration[configurationKey(name)] = value;
     else if (neededFor && !(await holdsAlready(session, setting, signal))) {
       whyNotWritable = new KeyprobeError(
         `Exact results need ${name}=${value}, which ${url.label} refuses. Ask its administrator to allow that setting.`,
@@ -102,5 +102,6 @@ export async function setUp(session: Session, url: HiveUrl, signal?: AbortSignal
       if (neededFor === 'reading') throw whyNotWritable;
     }
   }
-  return { engine, configuration, whyNotWritable };
+  const compilesBeforeAnswering = engine === 'hive' && configuration[configurationKey(asyncCompile)] !== 'true';
+  return { engine, configuration, compilesBeforeAnswering, whyNotWritable };
 }
