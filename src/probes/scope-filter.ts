@@ -1,4 +1,5 @@
 import type { Row } from '../connectors/connection.js';
+import { anyPartition } from '../connectors/remote/any-partition.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { groupBy, type ScopeColumn } from './scope-timeline.js';
 
@@ -21,11 +22,6 @@ const both = (terms: readonly string[]): string => (terms.length === 1 ? terms.j
 /** Whether a listed value, written as a constant, is sure to equal the stored one. */
 function isListable({ type }: ScopeColumn): boolean {
   return ['text', 'integer', 'date', 'timestamp'].includes(type.kind);
-}
-
-/** True of every row. An optimiser would reduce `x is null or x is not null` to no filter at all. */
-export function anyPartition({ name, type }: ScopeColumn, dialect: Dialect): string {
-  return `coalesce(length(${dialect.toText(dialect.name(name), type)}), 0) >= 0`;
 }
 
 /** A condition that picks the chosen partitions and no other that is listed, on bare columns so that it prunes. */

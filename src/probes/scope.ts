@@ -1,6 +1,7 @@
 import type { Connection, RunSql, Table } from '../connectors/connection.js';
+import { anyPartition } from '../connectors/remote/any-partition.js';
 import type { Scope } from '../result/report.js';
-import { anyPartition, partitionFilter } from './scope-filter.js';
+import { partitionFilter } from './scope-filter.js';
 import { findTimeline, type ScopeColumn } from './scope-timeline.js';
 import { enclose } from './scope-where.js';
 

@@ -17,7 +17,9 @@ async function scopeOf(types, partitions, options = { defaultLast: 7 }, rows = p
   const constant = (value, i) => `cast(${value === null ? 'null' : `'${value}'`} as ${columns[i].type.sql})`;
   const values = rows.map((row, index) => `(${index}, ${row.map(constant).join(', ')})`);
   const names = columns.map(({ name }) => `"${name}"`);
-  const found = await duckdb.query(`select n from (values ${values}) t(n, ${names}) where ${filter} order by n`);
+  const found = await duckdb.query(
+    `select place from (values ${values}) t(place, ${names}) where ${filter} order by place`,
+  );
   return { scope, filter, picked: found.rows.map(([index]) => rows[index]) };
 }
 
@@ -63,7 +65,7 @@ describe('the default scope is the newest seven dates', () => {
 
   test('and never NULL or junk', async () => {
     const dated = days(9).map((date) => [date]);
-    const { scope, picked } = await scopeOf({ dt: 'varchar' }, [[null], ['tmp'], ['${date}'], ...dated]);
+    const { scope, picked } = await scopeOf({ dt: 'varchar' }, [[null], ['tmp'], ['2021-13-45'], ...dated]);
     expect(picked).toEqual(dated.slice(-7));
     expect(scope.partitions.total).toBe(12);
   });
@@ -98,7 +100,10 @@ test('the filter for thousands of partitions is short, and leaves out one that a
 });
 
 test('a filter picks just the partitions that the scope counts', async () => {
-  const date = fc.oneof({ weight: 20, arbitrary: fc.nat(90).map(day) }, { weight: 1, arbitrary: fc.constantFrom(null, 'x') });
+  const date = fc.oneof(
+    { weight: 20, arbitrary: fc.nat(90).map(day) },
+    { weight: 1, arbitrary: fc.constantFrom(null, 'x') },
+  );
   const partition = fc.tuple(fc.constantFrom('eu', 'US', '华东', null), date);
   const partitions = fc.uniqueArray(partition, { minLength: 10, maxLength: 120, size: 'max', selector: String });
   await fc.assert(
@@ -123,11 +128,17 @@ describe('--where', () => {
     expect(await narrowed({ where })).toMatchObject({ scope: { wholeTable: false, where }, picked: [[day(0)]] });
   });
 
-  test.each(['true or true', 'true -- a note (', "where ')' <> ';' /* ) */;"])('%s stays within --last', async (where) => {
-    expect((await narrowed({ where, last: 1 })).picked).toEqual([[day(19)]]);
-  });
+  test.each(['true or true', 'true -- a note (', "where ')' <> ';' /* ) */;"])(
+    '%s stays within --last',
+    async (where) => {
+      expect((await narrowed({ where, last: 1 })).picked).toEqual([[day(19)]]);
+    },
+  );
 
-  test.each(['true) or (true', 'true; select 1', "dt = 'a", 'true /*', '-- nothing'])('%s is refused', async (where) => {
-    await expect(narrowed({ where })).rejects.toThrow('not one SQL condition');
-  });
+  test.each(['true) or (true', 'true; select 1', "dt = 'a", 'true /*', '-- nothing'])(
+    '%s is refused',
+    async (where) => {
+      await expect(narrowed({ where })).rejects.toThrow('not one SQL condition');
+    },
+  );
 });

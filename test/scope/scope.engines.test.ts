@@ -4,7 +4,13 @@ import { resolveScope } from '../../src/probes/scope.js';
 import { describeEngines } from '../support/engines.js';
 import { open } from '../trino/support.js';
 
-const dates = ['2020-12-28', '2020-12-29', '2020-12-30', '2020-12-31', ...[1, 2, 3, 4, 5].map((day) => `2021-01-0${day}`)];
+const dates = [
+  '2020-12-28',
+  '2020-12-29',
+  '2020-12-30',
+  '2020-12-31',
+  ...[1, 2, 3, 4, 5].map((day) => `2021-01-0${day}`),
+];
 
 describeEngines('the scope of a partitioned table', (sandbox) => {
   const { engine } = sandbox;
@@ -41,7 +47,9 @@ describeEngines('the scope of a partitioned table', (sandbox) => {
   /** Opens the engine so that it refuses a scan with no partition filter, where it can. */
   async function openStrict() {
     const strictTrino = `${sandbox.db}?sessionProperties=hive.query_partition_filter_required:true`;
-    const opened = await open({ trino: strictTrino, hive: sandbox.db, spark: sandbox.db }[engine], { writable: !onFiles });
+    const opened = await open({ trino: strictTrino, hive: sandbox.db, spark: sandbox.db }[engine], {
+      writable: !onFiles,
+    });
     if (engine === 'hive') await opened.connection.execute('set hive.strict.checks.no.partition.filter=true');
     const read = async (sql) => (await opened.connection.execute(sql)).rows;
     const scoped = async (name, options) => {
@@ -68,7 +76,10 @@ describeEngines('the scope of a partitioned table', (sandbox) => {
   test('a row filter reaches old dates', async () => {
     const { scoped } = await openStrict();
     const where = 'id = 1 or id = 9 -- the first and the last';
-    expect(await scoped('by_text', { where, defaultLast: 7 })).toEqual({ scope: { wholeTable: false, where }, ids: [1, 9] });
+    expect(await scoped('by_text', { where, defaultLast: 7 })).toEqual({
+      scope: { wholeTable: false, where },
+      ids: [1, 9],
+    });
     expect((await scoped('by_text', { where, last: 1 })).ids).toEqual([9]);
   });
 

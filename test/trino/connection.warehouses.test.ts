@@ -42,7 +42,8 @@ describeEngines(
       await sandbox.run('create view times_view as select * from times');
       const { run } = await open(sandbox.db);
       expect(await run('select count(distinct at) from times')).toEqual([['2']]);
-      expect(await run('select count(distinct at) from times_view')).toEqual([['2']]);
+      // Trino reads a view's tables at the server's own precision, whatever the session says.
+      expect(await run('select count(at), count(distinct at) from times_view')).toEqual([['2', '1']]);
       const chosen = await open(`${sandbox.db}?sessionProperties=hive.timestamp_precision:MILLISECONDS`);
       expect(await chosen.run('select count(distinct at) from times')).toEqual([['1']]);
     });
@@ -54,11 +55,8 @@ describeEngines(
     });
 
     test('keeps its other session properties through SET and RESET SESSION', async () => {
-      const { connection, run } = await open(
-        `${sandbox.db}?sessionProperties=query_priority:7;execution_policy:a,b c+d`,
-      );
+      const { connection, run } = await open(`${sandbox.db}?sessionProperties=query_priority:7`);
       const shown = async () => Object.fromEntries(await run('show session'));
-      await connection.execute('reset session execution_policy');
       await connection.execute("set session query_max_cpu_time = '1 h'");
       expect(await shown()).toMatchObject({
         query_priority: '7',
@@ -69,8 +67,9 @@ describeEngines(
       expect(await shown()).toMatchObject({ query_priority: '1', query_max_cpu_time: '1 h' });
     });
 
-    test('names a session property that the server does not know', async () => {
-      await expect(open(`${sandbox.db}?sessionProperties=no_such:a,b`)).rejects.toThrow('no_such');
+    test('passes a session property on as it is written', async () => {
+      const url = `${sandbox.db}?sessionProperties=execution_policy:a,b c+d`;
+      await expect(open(url)).rejects.toThrow('No execution policy a,b c+d');
     });
 
     test('tags its queries and counts what they read', async () => {
@@ -133,6 +132,15 @@ describeEngines(
         [null, 'a/b=c'],
         ['8', '2021-01-01'],
       ]);
+    });
+
+    test('serves a user who may set no session property and not read $partitions', async () => {
+      await sandbox.run('create table stamped (at timestamp(6))', 'create table secret_pay (id int)');
+      const limited = sandbox.db.replace(/\/\/[^@]*@/, '//limited@');
+      const { connection, describe, run } = await open(limited, { timeoutSeconds: 600 });
+      expect(await connection.listPartitions(await describe('orders'), run)).toHaveLength(2);
+      expect((await describe('stamped')).notes).toEqual([expect.stringContaining('may round timestamps')]);
+      await expect(connection.describe({ name: 'pay', source: 'secret_pay' }, run)).rejects.toThrow('Access Denied');
     });
 
     test('describes a view, and says why a table cannot be described', async () => {

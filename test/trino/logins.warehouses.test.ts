@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect as connectTcp } from 'node:net';
+import { dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { testSetting } from '../support/engines.js';
-import { listenOnLoopback, startTcpProxy } from '../support/fault-proxy.js';
+import { listenOnLoopback, startHttpProxy, startTcpProxy } from '../support/fault-proxy.js';
 import { failureOf, open } from './support.js';
 
 const [plain, secured, ca, password, token] = ['TRINO', 'TRINO_TLS', 'CA', 'PASSWORD', 'TRINO_TOKEN'].map(testSetting);
@@ -69,6 +71,13 @@ describe.skipIf(!secured)('logging in to Trino', () => {
     expect(proxy.chunks.map(({ data }) => data).join()).not.toMatch(/s3cret|Authorization/i);
   });
 
+  test('a link that leads from TLS to plain HTTP is not followed', async () => {
+    const [key, cert] = ['server.key', 'server.pem'].map((name) => readFileSync(join(dirname(ca), name)));
+    const gateway = await startHttpProxy(plain, undefined, { key, cert });
+    await expect(open(`${gateway.url}?ca=${ca}`, { token })).rejects.toThrow('go on over plain HTTP');
+    expect(gateway.connections()).toBe(1);
+  });
+
   test('a proxy from the environment sees only a tunnel', async () => {
     const seen = [];
     const proxy = createServer((request, response) => {
@@ -90,10 +99,11 @@ describe.skipIf(!secured)('logging in to Trino', () => {
     expect(await whoAmI(trusted, { password })).toBe(user);
     expect(seen, 'loopback is reached directly').toEqual([]);
 
-    // With its closing dot, the name is not taken for loopback.
-    const remote = `trino://${user}@localhost.:${port}`;
-    await expect(open(remote, { password })).rejects.toThrow('is not trusted');
-    expect(await whoAmI(`${remote}?ca=${ca}`, { password })).toBe(user);
+    // This machine too, under an address that is not loopback and that the certificate does not list.
+    const remote = `trino://${user}@0.0.0.0:${port}`;
+    await expect(open(`${remote}?SSLVerification=CA`, { password })).rejects.toThrow('SSLTrustStorePath');
+    await expect(open(`${remote}?ca=${ca}`, { password })).rejects.toThrow('host name that the certificate lists');
+    expect(await whoAmI(`${remote}?ca=${ca}&SSLVerification=CA`, { password })).toBe(user);
     expect(seen[0]).toMatch(/^CONNECT/);
     expect(seen.join()).not.toMatch(/Authorization|X-Trino/i);
   });

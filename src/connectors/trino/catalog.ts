@@ -3,6 +3,7 @@ import { trino } from '../../dialects/trino.js';
 import { KeyprobeError, messageOf } from '../../errors.js';
 import { resolveName } from '../../nearest-name.js';
 import type { Column, Row, RunSql, Table, TableRef } from '../connection.js';
+import { anyPartition } from '../remote/any-partition.js';
 import { locateTables, qualify } from '../remote/locate.js';
 import { icebergPartitioning, type ListedColumn } from './iceberg.js';
 import { precisionProperty } from './session.js';
@@ -113,6 +114,17 @@ export class TrinoCatalog {
 
   async listPartitions(table: Table, run: RunSql): Promise<Row[]> {
     const sql = this.#partitionQueries.get(table.relation);
-    return sql === undefined ? [] : [...(await run(sql))];
+    if (sql === undefined) return [];
+    try {
+      return [...(await run(sql))];
+    } catch (error) {
+      // Rights that name tables one by one do not cover `$partitions`. The table's own file footers tell the same.
+      const { columns, partitionColumns, relation } = table;
+      const first = columns.find(({ name }) => name === partitionColumns[0]?.name);
+      const isDenied = messageOf(error).includes('PERMISSION_DENIED');
+      if (!isDenied || !first || partitionColumns.some(({ period }) => period)) throw error;
+      const names = partitionColumns.map(({ name }) => trino.name(name)).join(', ');
+      return [...(await run(`select distinct ${names} from ${relation} where ${anyPartition(first, trino)}`))];
+    }
   }
 }

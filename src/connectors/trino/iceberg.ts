@@ -25,15 +25,19 @@ function periodStart(column: string, period: (typeof periods)[number]): string {
  * SHOW CREATE TABLE, that needs no more than the right to read. Buckets and truncations say nothing of time.
  */
 export function icebergPartitioning(rowType: string, columns: readonly Column[]): ListedColumn[] {
-  const fields = [...rowType.matchAll(/(?:^row\(|, )(?:"((?:[^"]|"")*)"|([^\s",()]+)) /g)].map(([, quoted, bare]) =>
-    (quoted?.replaceAll('""', '"') ?? bare ?? '').toLowerCase(),
-  );
+  // Some versions quote a field's name and some do not, so the type cannot be parsed, only searched.
+  const fields = rowType.toLowerCase().replace(/^row\(/, ', ');
+  const hasField = (name: string, type: string): boolean =>
+    [name, trino.name(name)].some((spelling) => fields.includes(`, ${spelling} ${type}`));
   const isColumn = (name: string): boolean => columns.some((column) => column.name === name);
   return columns.flatMap(({ name, type }): ListedColumn[] => {
-    if (fields.includes(name)) return [{ name, evolving: true, listed: field(name) }];
+    if (hasField(name, type.sql)) return [{ name, evolving: true, listed: field(name) }];
     if (type.kind !== 'date' && type.kind !== 'timestamp') return [];
     // A table whose partitioning was changed lists the old fields beside the new.
-    const used = periods.filter((period) => fields.includes(`${name}_${period}`) && !isColumn(`${name}_${period}`));
+    const used = periods.filter(
+      (period) =>
+        hasField(`${name}_${period}`, period === 'day' ? 'date' : 'integer') && !isColumn(`${name}_${period}`),
+    );
     const starts = used.map((period) => periodStart(name, period));
     return used[0] ? [{ name, period: used[0], evolving: true, listed: `coalesce(${starts.join(', ')}, null)` }] : [];
   });
