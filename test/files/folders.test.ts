@@ -182,6 +182,22 @@ describe('partitioned folders', () => {
     ]);
   });
 
+  test('the word NULL among dates is the NULL partition', async () => {
+    const { types, rows, partitions } = await table({ 'dt=2021-01-01/a.csv': csv, 'dt=NULL/a.csv': csv });
+    expect(types[1]).toBe('date');
+    expect(partitions).toEqual([['2021-01-01'], [null]]);
+    expect(rows.map(([, dt]) => [dt])).toEqual(partitions);
+  });
+
+  test('linked files and folders are read', async () => {
+    const folder = await folderWith({ 't[1].csv/dt=1/a.csv': csv, 'elsewhere/a.csv': 'id\n2\n' });
+    symlinkSync(join(folder, 'elsewhere'), join(folder, 't[1].csv/dt=2'));
+    symlinkSync(join(folder, 'elsewhere/a.csv'), join(folder, 't[1].csv/dt=1/b.csv'));
+    const { rows, table } = await readTable(join(folder, 't[1].csv'));
+    expect(table.name).toBe('t[1]');
+    expect(rows.map(String)).toEqual(['1,1', '2,1', '2,2']);
+  });
+
   test('a ragged row names its file', async () => {
     await expect(table({ 'dt=1/a.csv': 'a,b\n1,2\n', 'dt=2/a.csv': 'a,b\n1,2\n3\n' })).rejects.toThrow(
       /Line 3 of .*dt=2/,

@@ -4,7 +4,7 @@ import type { Connection, ConnectOptions, RunSql, TableRef } from '../connection
 import { describeInDatabase, locateInDatabase } from './catalog.js';
 import { describeFiles } from './files/describe-files.js';
 import { isOnDisk, locateFiles, looksLikePath } from './files/locate-files.js';
-import { partitionsOf } from './files/partitions.js';
+import { listFolderPartitions } from './files/partitions.js';
 import { openInstance } from './open-instance.js';
 import { createPool } from './pool.js';
 import { createScratchFolder } from './scratch-folder.js';
@@ -55,7 +55,7 @@ export async function connectDuckDb(options: ConnectOptions): Promise<Connection
       const scratchTable = `memory.main.keyprobe_file_${++loads}`;
       return describeFiles(table, { run, scratch, scratchTable, signal, encoding, sheet });
     },
-    listPartitions: async (table) => partitionsOf(table.files ?? [], table.partitionColumns.length),
+    listPartitions: async (table) => listFolderPartitions(table),
     close: () => pool.close().finally(scratch.remove),
   };
 }

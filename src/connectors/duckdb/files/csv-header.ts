@@ -70,7 +70,9 @@ function valueFits(cells: Cells, below: readonly CellKind[]): boolean[] {
 
 /** Whether a record has numbers and times wherever the rows below it do. */
 export function looksLikeData(records: readonly CsvRecord[], index: number): boolean {
-  const fits = valueFits(records[index]?.fields ?? [], kindsBelow(records, index));
+  const cells = records[index]?.fields ?? [];
+  if (!cells.some((cell) => isValueKind(kindOf(cell)))) return false;
+  const fits = valueFits(cells, kindsBelow(records, index));
   return fits.length > 0 && fits.every(Boolean);
 }
 

@@ -32,13 +32,14 @@ const sampledRecords = 1000;
 
 /** How well a separator explains the head: the records that it splits into equally many fields, then how many. */
 function scoreOf(text: CsvText, separator: string): number {
+  if (!text.text.includes(separator)) return 0;
   const { records } = parseCsv(text, separator, 100);
   const widths = records
     .filter((record) => !isBlank(record) && !record.hasStrayQuote)
     .map(({ fields }) => fields.length);
   const width = commonest(widths.filter((count) => count > 1)) ?? 0;
-  const start = records[findTableStart(records)];
-  if (width === 0 || start === undefined || start.fields.length === 1) return 0;
+  const start = width === 0 ? undefined : records[findTableStart(records)];
+  if (start === undefined || start.fields.length === 1) return 0;
   const agreeing = start.fields.length === width ? 1 : 0.5;
   return widths.filter((count) => count === width).length * agreeing + 1 - 1 / width;
 }

@@ -78,6 +78,6 @@ export function refuseTableFormats(folder: string): void {
 /** Whether an engine wrote the folder as one table. */
 export function isOneTable(folder: string, { files, folders }: FolderEntries): boolean {
   if (tableFormatOf(folder) !== undefined) return true;
-  if (folders.length > 0) return files.length === 0 && folders.every((path) => isPartitionFolder(basename(path)));
+  if (folders.length > 0) return folders.some((path) => isPartitionFolder(basename(path)));
   return files.length > 0 && files.every((path) => partName.test(basename(path)));
 }

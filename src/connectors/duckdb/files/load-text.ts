@@ -58,6 +58,24 @@ function valueSql({ name, type, reading }: TypedColumn): string {
   return type === 'varchar' ? text : `cast(${reading?.respell?.(text) ?? text} as ${type})`;
 }
 
+function typedItem(column: TypedColumn): string {
+  return selectItem({ name: column.name, sql: valueSql(column) });
+}
+
+/** ALTER leaves the other columns where they are, but each one takes longer the wider the table is. */
+function retypeSql(table: string, columns: readonly TypedColumn[]): string {
+  const mostAlters = 16;
+  if (columns.length > mostAlters) {
+    return `create or replace table ${table} as select * replace (${columns.map(typedItem).join(', ')}) from ${table}`;
+  }
+  return columns
+    .map(
+      (column) =>
+        `alter table ${table} alter ${duckdb.name(column.name)} type ${column.type} using ${valueSql(column)}`,
+    )
+    .join('; ');
+}
+
 function columnOf({ name, type, reading, format }: TypedColumn): Column {
   const respell = reading?.respell;
   return {
@@ -89,7 +107,7 @@ function fileRelations(
   const rows = unionOf(source.parts.map((part) => part.portableSelect ?? part.select));
   const from = source.skipsEmptyRows ? `${rows} where ${hasValueSql(names)}` : rows;
   const texts = [...names, ...set.folderColumns.map(({ name }) => name)].map((name) => duckdb.name(name));
-  const values = columns.map((column) => selectItem({ name: column.name, sql: valueSql(column) }));
+  const values = columns.map(typedItem);
   return {
     writtenRelation: `(select ${texts.join(', ')} from ${from})`,
     ...(source.parts.every((part) => part.portableSelect !== undefined) && {
@@ -130,13 +148,8 @@ export async function loadText(source: TextSource, set: FileSet, context: ReadCo
     const type = isNested(column.name) ? 'json' : loaded.types.get(column.name);
     return type ? { name: column.name, type } : decide(column, judgements.get(column.name), hasDecimalComma);
   });
-  const changes = columns
-    .filter(({ reading }) => reading !== undefined)
-    .map(
-      (column) =>
-        `alter table ${scratchTable} alter ${duckdb.name(column.name)} type ${column.type} using ${valueSql(column)}`,
-    );
-  if (changes.length > 0) await run(changes.join('; '));
+  const judged = columns.filter(({ reading }) => reading !== undefined);
+  if (judged.length > 0) await run(retypeSql(scratchTable, judged));
 
   const hidden = [marker, ...strays.map(({ name }) => name)].map((name) => duckdb.name(name));
   const filter = source.skipsEmptyRows && loaded.emptyRows > 0 ? ` where ${duckdb.name(marker)} is not null` : '';

@@ -36,7 +36,9 @@ export function missingPath(path: string): KeyprobeError {
 }
 
 function folderTable(folder: string, source: string): TableRef {
-  return { name: basename(resolve(folder)), source };
+  const path = resolve(folder);
+  // Spark writes orders.parquet as a folder.
+  return { name: hasDataExtension(path) ? stemOf(path) : basename(path), source };
 }
 
 function subfolderTables(folder: string): TableRef[] {

@@ -2,15 +2,18 @@ import { dirname, relative, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { duckdb } from '../../../dialects/duckdb.js';
 import { KeyprobeError } from '../../../errors.js';
-import type { Row } from '../../connection.js';
+import type { Row, Table } from '../../connection.js';
 
 /** A column that is held in the names of folders. */
 export interface FolderColumn {
   readonly name: string;
   readonly type: 'bigint' | 'date' | 'varchar';
+  readonly hasNullWord: boolean;
 }
 
 const nullValue = '__HIVE_DEFAULT_PARTITION__';
+// DuckDB used to write this instead. It is NULL only among numbers or dates, where it cannot be a value.
+const nullWord = 'NULL';
 
 export function isPartitionFolder(name: string): boolean {
   return /^[^=]+=[^=]*$/.test(name);
@@ -26,10 +29,19 @@ export function partitionFolders(path: string): string[] {
   return dirname(path).split(sep).filter(isPartitionFolder);
 }
 
-/** The values of the innermost `depth` partition folders, once for each partition that has a file. */
-export function partitionsOf(files: readonly string[], depth: number): Row[] {
+/** For each file, the values of its innermost `depth` partition folders. */
+function partitionsOf(files: readonly string[], depth: number): Row[] {
   if (depth === 0) return [];
-  const rows = files.map((file) => partitionFolders(file).slice(-depth).map(partitionValue));
+  return files.map((file) => partitionFolders(file).slice(-depth).map(partitionValue));
+}
+
+export function listFolderPartitions({ files = [], columns, partitionColumns }: Table): Row[] {
+  const isText = partitionColumns.map(
+    ({ name }) => columns.find((column) => column.name === name)?.type.kind === 'text',
+  );
+  const rows = partitionsOf(files, isText.length).map((row) =>
+    row.map((value, index) => (value === nullWord && !isText[index] ? null : value)),
+  );
   return [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
 }
 
@@ -52,11 +64,15 @@ export function folderColumns(root: string, files: readonly string[]): FolderCol
     throw new KeyprobeError(`${first} and ${stray} are not in the same kind of partition folder. Move one of them.`);
   }
   const partitions = partitionsOf(files, names.length);
-  return names.map((name, index) => ({ name, type: typeOf(partitions.flatMap((row) => row[index] ?? [])) }));
+  return names.map((name, index) => {
+    const values = partitions.flatMap((row) => row[index] ?? []);
+    return { name, type: typeOf(values.filter((value) => value !== nullWord)), hasNullWord: values.includes(nullWord) };
+  });
 }
 
 /** A select item that gives a folder's column its type. DuckDB still prunes files through the cast. */
-export function folderColumnValue({ name, type }: FolderColumn): string {
+export function folderColumnValue({ name, type, hasNullWord }: FolderColumn): string {
   const column = duckdb.name(name);
-  return type === 'varchar' ? column : `cast(${column} as ${type}) as ${column}`;
+  const text = hasNullWord ? `nullif(${column}, '${nullWord}')` : column;
+  return type === 'varchar' ? column : `cast(${text} as ${type}) as ${column}`;
 }

@@ -145,7 +145,7 @@ export function printedType(values: readonly string[]): string | undefined {
     bigint: '0|-?[1-9]\\d{0,17}',
     ...(scale > 0 && scale < 18 && { [`decimal(18,${scale})`]: `-?(?:0|[1-9]\\d{0,${17 - scale}})\\.\\d{${scale}}` }),
     date: isoDate,
-    timestamp: `${isoDate} \\d\\d:\\d\\d:\\d\\d`,
+    timestamp: `${isoDate} \\d\\d:\\d\\d:\\d\\d(?:\\.\\d{0,5}[1-9])?`,
     boolean: 'true|false',
   };
   if (values.length === 0) return undefined;
