@@ -23,6 +23,8 @@ check_install() (
 
   # As for a user with no compiler, the optional kerberos package fails to build.
   CXX=false npm install --no-audit --no-fund --loglevel error "$2"
+  # The user's own lock file must be one that `npm ci` accepts.
+  npm ci --dry-run --ignore-scripts --no-audit --loglevel error >/dev/null
   node_modules/.bin/keyprobe profile order_lines.csv --format json >report.json
   "$ROOT/node_modules/.bin/tsc" --strict --module nodenext --target es2023 \
     --types node --typeRoots "$ROOT/node_modules/@types" consumer.ts
