@@ -1,2 +1,14 @@
-export { KeyprobeError } from './errors.js';
+export type { ConnectOptions } from './connectors/connection.js';
+export { KeyprobeError, RunStopped } from './errors.js';
+export { check } from './profiling/check.js';
+export type { CheckOptions, ProfileOptions, Progress, RunOptions } from './profiling/options.js';
+export { profile } from './profiling/profile.js';
+export type { Format, RenderOptions } from './reports/formats.js';
+export { renderReport } from './reports/render.js';
+export { exitCodeOf } from './result/exit-code.js';
+export { readReport } from './result/read-report.js';
 export type * from './result/report.js';
+export { checkSpec } from './spec/check-spec.js';
+export { parseSpec, readSpec } from './spec/read-spec.js';
+export type { ColumnRule, ForeignKey, Model, ModelHistory, Spec } from './spec/spec-schema.js';
+export { type SpecOptions, type SpecResult, spec } from './spec/write-spec.js';

@@ -1,6 +1,9 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../errors.js';
+import { addCheckCommand } from './commands/check.js';
+import { addProfileCommand } from './commands/profile.js';
+import { addSpecCommand } from './commands/spec.js';
 import { interruptedExit, wasInterrupted } from './interruption.js';
 import { addExamples } from './options.js';
 import { clearProgress, tell } from './status.js';
@@ -10,6 +13,7 @@ const failedExit = 2;
 function createProgram(): Command {
   const { version, description } = createRequire(import.meta.url)('../../package.json');
   const program = new Command('keyprobe').description(description).version(version).exitOverride();
+  for (const add of [addProfileCommand, addCheckCommand, addSpecCommand]) add(program);
   return addExamples(program, [
     'keyprobe profile orders.csv',
     'keyprobe check orders.csv --key order_id,line_no',

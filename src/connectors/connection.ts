@@ -19,18 +19,27 @@ export interface TableRef {
   readonly name: string;
   /** What `locate` takes to find this table again: a path, or a table name, qualified where it needs to be. */
   readonly source: string;
+  /** For a file: these take the place of the connection's options. */
+  readonly sheet?: string;
+  readonly encoding?: string;
 }
 
 export interface Column {
   readonly name: string;
   readonly type: ColumnType;
   readonly comment?: string;
+  /** For a text file's time that is not spelled the ISO way: its pattern, in the notation of a spec's `format`. */
+  readonly format?: string;
+  /** For a text file's column that a plain cast would misread (`1,50`): SQL for its value from SQL for its text. */
+  readonly fromWritten?: (text: string) => string;
 }
 
 export interface PartitionColumn {
   readonly name: string;
   /** Iceberg's hidden partitioning: a partition holds one such period of a time column. */
   readonly period?: 'hour' | 'day' | 'month' | 'year';
+  /** Iceberg: files written before this column partitioned the table are listed under NULL, whatever they hold. */
+  readonly evolving?: boolean;
 }
 
 export interface Table extends TableRef {

@@ -1,6 +1,15 @@
 import type { Engine } from '../result/report.js';
 import type { ColumnType } from './column-type.js';
 
+export interface DistinctEstimate {
+  /** An aggregate that takes little memory, whatever the number of rows. */
+  aggregate(expression: string, type: ColumnType): string;
+  /** The distinct count that the aggregate's result stands for. */
+  read(result: number): number;
+  /** The true count is hardly ever more than this many times the estimate. */
+  readonly margin: number;
+}
+
 /** How one engine spells what engines spell differently. Arguments named `expression` are SQL; others are text. */
 export interface Dialect {
   readonly engine: Engine;
@@ -12,4 +21,15 @@ export interface Dialect {
   literal(value: string, type: ColumnType): string;
   /** Text that tells any two unequal values of a scalar type apart. NULL stays NULL. */
   toText(expression: string, type: ColumnType): string;
+  /** The value in a form that groups and joins as it compares. */
+  comparable(expression: string, type: ColumnType): string;
+  /** The MD5 of a text, in hex. */
+  md5(expression: string): string;
+  /** Days from 1970 to a date. */
+  dayNumber(expression: string): string;
+  readonly distinctEstimate: DistinctEstimate;
+  /** An aggregate that counts the distinct values of a BIGINT from 0 to below `size`. */
+  countDistinctCodes(expression: string, size: bigint): string;
+  /** Keeps one statement within what the engine compiles quickly. */
+  readonly columnsPerScan: number;
 }

@@ -1,4 +1,13 @@
 import type { Dialect } from './dialect.js';
 import { hive } from './hive.js';
+import { standard } from './standard.js';
 
-export const spark: Dialect = { ...hive, engine: 'spark' };
+export const spark: Dialect = {
+  ...hive,
+  engine: 'spark',
+  toText: (expression, type) =>
+    type.kind === 'nested' ? `cast(${expression} as string)` : hive.toText(expression, type),
+  // Spark cannot group by a map.
+  comparable: (expression, type) => (/\bmap</i.test(type.sql) ? `to_json(${expression})` : expression),
+  distinctEstimate: standard.distinctEstimate,
+};

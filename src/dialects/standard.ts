@@ -8,4 +8,10 @@ export const standard: Omit<Dialect, 'engine'> = {
     return type.kind === 'text' ? this.string(value) : `cast(${this.string(value)} as ${type.sql})`;
   },
   toText: (expression) => `cast(${expression} as varchar)`,
+  comparable: (expression) => expression,
+  md5: (expression) => `md5(${expression})`,
+  dayNumber: (expression) => `date_diff('day', date '1970-01-01', ${expression})`,
+  distinctEstimate: { aggregate: (expression) => `approx_count_distinct(${expression})`, read: (n) => n, margin: 1.25 },
+  countDistinctCodes: (expression) => `count(distinct ${expression})`,
+  columnsPerScan: 100,
 };

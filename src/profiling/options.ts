@@ -52,12 +52,16 @@ export interface LinkClaim {
 }
 
 /** What someone says about one table. */
-export interface TableClaim {
+export interface TableClaim extends Pick<ConnectOptions, 'encoding' | 'sheet'> {
   /** The name in the report. */
   readonly name: string;
   readonly source: string;
   readonly key: readonly string[];
   /** The claim's own row filter. */
   readonly where?: string;
+  /** One row per key will be kept, so repeats do not fail. NULLs still do. */
+  readonly dedupe?: boolean;
+  /** Rows that differ in this column alone are one version loaded twice, and do not fail. */
+  readonly loadColumn?: string;
   readonly foreignKeys?: readonly LinkClaim[];
 }

@@ -37,6 +37,7 @@ export const key = z.object({
   nullsByColumn: z.array(z.object({ column: z.string(), rows: count })).optional(),
   reasons: z.array(z.string()).describe('Why this key was chosen, the strongest first. They hold no data values.'),
   uniquePart: columns.optional().describe('The part of a larger than minimal key that is unique alone today.'),
+  mended: z.boolean().optional().describe("The spec's dedupe removes the repeats, so they do not fail a check."),
   duplicates: z.array(duplicate).optional().describe('The worst few repeats.'),
   repeats: z
     .object({
@@ -67,7 +68,8 @@ export const column = z.object({
   max: z.string().optional(),
   excluded: z.string().optional().describe('Why the column cannot be part of a key.'),
   category: z.enum(['code', 'two-valued']).optional(),
-  values: z.array(z.string()).optional().describe('Every value of a code or two-valued column.'),
+  values: z.array(z.string()).optional().describe('The values seen in a code or two-valued column.'),
+  whole: z.boolean().optional().describe('For a floating-point key column: all are whole numbers below 2^53.'),
   timeFormat: z.string().optional().describe('How a time kept as text or a number is spelled, such as yyyyMMdd.'),
 });
 

@@ -1,0 +1,88 @@
+import { accidentOf, evidentCost, isIdentifier, isTime } from './evidence.js';
+import { holdsName, sameWord } from './meaning/names.js';
+import { namesOfTable } from './meaning/roles.js';
+import { type ColumnFacts, type Columns, inTableOrder, type Survey, without } from './survey.js';
+
+/** What a table was meant to be keyed by, going by its names alone. It may be spoiled, or larger than minimal. */
+export interface EvidentKey {
+  readonly columns: Columns;
+  readonly cost: number;
+  /** The names leave no doubt, so that rows which spoil it are faults and not a sign of another key. */
+  readonly certain: boolean;
+}
+
+/** The columns at the start of the table that pass a test, load dates aside. */
+export function leadingRun({ columns }: Survey, test: (column: ColumnFacts) => boolean): Columns {
+  const placed = columns.filter(({ role, comparable }) => comparable && role !== 'load-date');
+  const end = placed.findIndex((column) => !test(column));
+  return end < 0 ? placed : placed.slice(0, end);
+}
+
+/** The sides of a table that does nothing but link other things. */
+export function linkSides(survey: Survey): Columns | undefined {
+  const { columns, subject } = survey;
+  const [table = []] = namesOfTable(subject.table);
+  if (columns.some(({ role }) => role === 'own-id')) return undefined;
+  const run = leadingRun(survey, isIdentifier);
+  const sides = run.length >= 2 ? run : columns.filter(isIdentifier);
+  const isBookkeeping = (column: ColumnFacts): boolean =>
+    (isTime(column) && column.role !== 'event-time') || column.role === 'flag' || column.role === 'technical-id';
+  if (sides.length < 2 || sides.length > 4) return undefined;
+  const named = sides.filter(({ name }) => name.stem.length > 0 && holdsName(table, name.stem));
+  const payload = without(columns, sides).filter((column) => !isBookkeeping(column));
+  const onlyLinks = payload.length === 0 && (named.length > 0 || sides.every(({ role }) => role === 'reference'));
+  if (!onlyLinks && !(named.length >= 2 && named.every(({ role }) => role === 'reference'))) return undefined;
+  if (named.length < 2) return sides;
+  // Beside the sides that the table is named after, an id is a side only if it shares a word with that name.
+  return sides.filter(
+    ({ name }) =>
+      name.stem.some((word) => table.some((other) => sameWord(word, other))) ||
+      named.some((side) => side.name === name),
+  );
+}
+
+function entityKeys(survey: Survey): Omit<EvidentKey, 'cost'>[] {
+  const columns = survey.columns.filter(({ comparable }) => comparable);
+  const declared = columns.filter((column) => column.declared);
+  const own = columns.filter(({ role }) => role === 'own-id');
+  const parents = columns.filter(isIdentifier).slice(0, 6);
+  const lines = columns
+    .filter(({ role }) => role === 'ordinal')
+    .slice(0, 2)
+    .flatMap((line) => parents.filter((parent) => parent.distinct > line.distinct).map((parent) => [parent, line]));
+  const [first] = leadingRun(survey, isIdentifier);
+  return [
+    ...(declared.length > 0 ? [{ columns: declared, certain: true }] : []),
+    ...own.map((column) => ({ columns: [column], certain: true })),
+    ...lines.map((pair) => ({ columns: pair, certain: true })),
+    ...(first && own.length === 0 ? [{ columns: [first], certain: false }] : []),
+  ];
+}
+
+export function findEvidentKeys(survey: Survey): EvidentKey[] {
+  const varying = survey.columns.filter(({ comparable, distinct }) => comparable && distinct > 1);
+  const [loads = [], updates = [], starts = []] = ['load-date', 'update-time', 'start-time'].map((wanted) =>
+    varying.filter(({ role }) => role === wanted).slice(0, 2),
+  );
+  const histories = [
+    [],
+    ...[...loads, ...updates, ...starts].map((column) => [column]),
+    ...updates.flatMap((update) => loads.map((load) => [update, load])),
+  ];
+  return entityKeys(survey).flatMap(({ columns: entity, certain }) =>
+    histories.map((history) => ({
+      columns: inTableOrder([...entity, ...history]),
+      // A doubtful identifier with an update time may as well be a foreign key with an audit column.
+      cost: evidentCost(entity, history) + (certain ? 0 : history.length === 0 ? 1 : 4),
+      certain,
+    })),
+  );
+}
+
+/** Sets that could be a spoiled key though no name says so: the table's first columns. */
+export function leadingPrefixes(survey: Survey): Columns[] {
+  const run = leadingRun(survey, (column) => !accidentOf(column)).slice(0, 6);
+  const load = survey.columns.filter(({ role, distinct }) => role === 'load-date' && distinct > 1).slice(0, 1);
+  const prefixes = run.map((_, index) => run.slice(0, index + 1));
+  return [...prefixes, ...(load.length > 0 ? prefixes.map((prefix) => inTableOrder([...prefix, ...load])) : [])];
+}

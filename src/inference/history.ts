@@ -1,0 +1,143 @@
+import type { ValueCount } from '../probes/column-values.js';
+import type { History } from '../result/report.js';
+import { isIdentifier } from './evidence.js';
+import type { Counted, KeySearch } from './search/key-search.js';
+import { type ColumnFacts, type Columns, inTableOrder, namesOf, type Survey, without } from './survey.js';
+
+/** A load is a full copy if it holds at least this share of all the entities in scope. */
+const fullShare = 0.6;
+/** Versions that land in two load dates are exceptions. Past this share of rows, the loads are copies. */
+const mostReloaded = 0.25;
+
+/** The column that says on which date a row was loaded: a partition column before any other. */
+export function loadColumnOf({ columns, subject }: Survey): ColumnFacts | undefined {
+  const isPartition = ({ column }: ColumnFacts): boolean =>
+    subject.table.partitionColumns.some(({ name }) => name === column.name);
+  const isDay = ({ column, timeFormat }: ColumnFacts): boolean =>
+    column.type.kind === 'date' || timeFormat?.grain === 'day';
+  const loads = columns.filter((column) => column.role === 'load-date' && column.eligible && isDay(column));
+  return loads.find(isPartition) ?? loads[0];
+}
+
+export interface KeyWithHistory extends Counted {
+  readonly history: History | null;
+}
+
+type RowsPerLoad = (column: ColumnFacts) => Promise<readonly ValueCount[]>;
+
+/** Judged by the last loads but the first: a first load is often a full copy, and the newest may still be arriving. */
+async function holdsFullCopies(
+  search: KeySearch,
+  entity: Columns,
+  load: ColumnFacts,
+  rowsPerLoad: RowsPerLoad,
+): Promise<boolean> {
+  const loads = await rowsPerLoad(load);
+  const latest = Math.max(
+    0,
+    ...loads
+      .slice(1)
+      .slice(-2)
+      .map(({ rows }) => rows),
+  );
+  if (search.haveRoomFor(entity, latest / fullShare))
+    return latest >= fullShare * (await search.count(entity)).distinct;
+  return true;
+}
+
+function historyOf(kind: History['kind'], column: ColumnFacts, entity: Columns, load?: ColumnFacts): History {
+  return {
+    kind,
+    column: column.column.name,
+    businessKey: namesOf(entity),
+    ...(load && { loadColumn: load.column.name }),
+  };
+}
+
+/** A table loaded day by day: full copies, or the rows that changed. */
+async function readLoads(
+  search: KeySearch,
+  key: Counted,
+  entity: Columns,
+  load: ColumnFacts,
+  rowsPerLoad: RowsPerLoad,
+): Promise<KeyWithHistory> {
+  if (await holdsFullCopies(search, entity, load, rowsPerLoad))
+    return { ...key, history: historyOf('snapshot', load, entity) };
+  const update = search.survey.columns.find(({ role, eligible }) => role === 'update-time' && eligible);
+  if (update && key.count.duplicateRows + key.count.nullRows === 0) {
+    const versions = await readVersions(search, entity, update, load);
+    if (versions) return versions;
+  }
+  return { ...key, history: historyOf('versions', load, entity, load) };
+}
+
+/** A row per change, proven on the entity and its update time, and on the load date too where a version landed twice. */
+async function readVersions(
+  search: KeySearch,
+  entity: Columns,
+  update: ColumnFacts,
+  load: ColumnFacts,
+): Promise<KeyWithHistory | undefined> {
+  const columns = inTableOrder([...entity, update]);
+  const count = await search.count(columns);
+  const history = historyOf('versions', update, entity, load);
+  if (count.duplicateRows === 0) return { columns, count, history };
+  if (count.duplicateRows > mostReloaded * count.rows) return undefined;
+  const withLoad = inTableOrder([...columns, load]);
+  return {
+    columns: withLoad,
+    count: await search.count(withLoad),
+    history: { ...history, reloadedRows: count.duplicateRows },
+  };
+}
+
+/** Splits a key into the business key and its history column. The key may change to the one that the history implies. */
+export async function findHistory(search: KeySearch, key: Counted, rowsPerLoad: RowsPerLoad): Promise<KeyWithHistory> {
+  const inKey = (role: ColumnFacts['role']): ColumnFacts | undefined =>
+    key.columns.find((column) => column.role === role);
+  const load = inKey('load-date');
+  const change = inKey('update-time') ?? inKey('start-time');
+  const entity = without(
+    key.columns,
+    [load, change].filter((column) => column !== undefined),
+  );
+  if (entity.length === 0) return { ...key, history: null };
+  if (load && change?.role === 'update-time') {
+    const versions = await readVersions(search, entity, change, load);
+    if (versions) return versions;
+    // Most rows recur from load to load, so these are copies, and an entity that stands twice in one spoils the key.
+    const columns = inTableOrder([...entity, load]);
+    return readLoads(search, { columns, count: await search.count(columns) }, entity, load, rowsPerLoad);
+  }
+  if (load) return readLoads(search, key, without(key.columns, [load]), load, rowsPerLoad);
+  if (change && entity.some(isIdentifier)) {
+    const loaded = loadColumnOf(search.survey);
+    const copies = loaded && loaded.distinct > 1 ? inTableOrder([...entity, loaded]) : undefined;
+    // An update time that each full load stamps anew is no history of changes.
+    if (
+      loaded &&
+      copies &&
+      search.mayBeKey(copies) &&
+      (await holdsFullCopies(search, entity, loaded, rowsPerLoad)) &&
+      (await search.isKey(copies))
+    ) {
+      return { columns: copies, count: await search.count(copies), history: historyOf('snapshot', loaded, entity) };
+    }
+    return { ...key, history: historyOf('versions', change, entity, loaded) };
+  }
+  const day = key.columns.find(
+    ({ role, column, timeFormat }) =>
+      role === 'event-time' && (column.type.kind === 'date' || timeFormat?.grain === 'day'),
+  );
+  const owner = day && without(key.columns, [day]);
+  if (
+    day &&
+    owner?.length === 1 &&
+    owner[0]?.role === 'own-id' &&
+    (await holdsFullCopies(search, owner, day, rowsPerLoad))
+  ) {
+    return { ...key, history: historyOf('snapshot', day, owner) };
+  }
+  return { ...key, history: null };
+}

@@ -1,0 +1,43 @@
+import { compareRepeats, findWorstDuplicates } from '../probes/duplicates.js';
+import { type KeyCount, keySql } from '../probes/key-count.js';
+import { type Column, type Subject, whyIncomparable } from '../probes/subject.js';
+import type { KeyReport } from '../result/report.js';
+
+/** Comparing repeats reads every column of each repeated row. Past this many, the counts speak for themselves. */
+const mostComparedRows = 1_000_000;
+
+export function reportKey(
+  subject: Subject,
+  columns: readonly Column[],
+  count: KeyCount,
+  reasons: string[] = [],
+): KeyReport {
+  return {
+    columns: columns.map(({ name }) => name),
+    duplicateRows: count.duplicateRows,
+    nullRows: count.nullRows,
+    distinctCombinations: count.distinct,
+    nullsByColumn: columns.map(({ name }, index) => ({ column: name, rows: count.nullsByColumn[index] ?? 0 })),
+    reasons,
+    sql: keySql(subject, columns),
+  };
+}
+
+export function comparableBeside(subject: Subject, columns: readonly Column[]): Column[] {
+  return subject.table.columns.filter((column) => !columns.includes(column) && !whyIncomparable(column));
+}
+
+/** What a person needs to mend a key that repeats: examples, and whether the repeats are copies or conflict. */
+export async function explainRepeats(
+  subject: Subject,
+  columns: readonly Column[],
+  { duplicateRows }: KeyCount,
+): Promise<Pick<KeyReport, 'duplicates' | 'repeats'>> {
+  if (duplicateRows === 0) return {};
+  const comparable = duplicateRows <= mostComparedRows && !columns.some(whyIncomparable);
+  const [duplicates, repeats] = await Promise.all([
+    findWorstDuplicates(subject, columns),
+    comparable ? compareRepeats(subject, columns, comparableBeside(subject, columns)) : undefined,
+  ]);
+  return { duplicates, repeats };
+}

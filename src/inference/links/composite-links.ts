@@ -1,0 +1,127 @@
+import { linkSides } from '../evident-keys.js';
+import { endsWithName } from '../meaning/names.js';
+import { type ColumnFacts, type Columns, positionsIn, without } from '../survey.js';
+import { hasSameName, isGeneric, nameStrength, strengths } from './name-match.js';
+import type { LinkCandidate, Side } from './side.js';
+import { mayLink } from './single-links.js';
+import { holdsNumbers, mayCompare, sameFamily, sampledFit } from './value-match.js';
+
+const widestKey = 6;
+const choicesPerPart = 3;
+
+interface Part {
+  readonly column: ColumnFacts;
+  readonly key: ColumnFacts;
+  readonly strength: number;
+}
+
+function partStrength(column: ColumnFacts, child: Side, key: ColumnFacts, parent: Side): number {
+  const isBare = isGeneric(key) && key.name.full.length === 1;
+  if (!isBare && hasSameName(column, key)) return strengths.namesTable;
+  if (key.name.stem.length > 0 && !isBare && endsWithName(column.name.stem, key.name.stem))
+    return strengths.endsWithTable;
+  // The parent's own name stands for the part that is its own, not for a part that it takes from another table.
+  const strength = key.role === 'reference' ? strengths.none : nameStrength(column, child, key, parent);
+  return strength >= strengths.holdsName ? strength - 0.15 : strengths.none;
+}
+
+function choicesFor(key: ColumnFacts, child: Side, parent: Side): Part[] {
+  const closeness = ({ column }: Part): number => Math.abs(Math.log(key.distinct / column.distinct));
+  return child.survey.columns
+    .filter(
+      (column) =>
+        (mayLink(column) || column.role === 'own-id') &&
+        mayCompare(column, key) &&
+        column.distinct <= 2 * key.mostDistinct + 2,
+    )
+    .flatMap((column) => {
+      const fit = sampledFit(column, key);
+      const strength = fit < 0.5 ? strengths.none : partStrength(column, child, key, parent);
+      const byValues =
+        fit >= 0.9 &&
+        sameFamily(column, key) &&
+        column.role !== 'own-id' &&
+        (!holdsNumbers(key) || column.distinct >= 0.3 * key.distinct);
+      return strength > strengths.none || byValues ? [{ column, key, strength }] : [];
+    })
+    .sort((a, b) => b.strength - a.strength || closeness(a) - closeness(b))
+    .slice(0, choicesPerPart);
+}
+
+function assignments(child: Side, parent: Side): Part[][] {
+  let found: Part[][] = [[]];
+  for (const key of parent.businessKey) {
+    const choices = found.length > 0 ? choicesFor(key, child, parent) : [];
+    found = found.flatMap((parts) =>
+      choices
+        .filter((choice) => parts.every(({ column }) => column !== choice.column))
+        .map((choice) => [...parts, choice]),
+    );
+  }
+  return found;
+}
+
+const parentCombinations = new WeakMap<Side, ReadonlySet<string>>();
+
+/** The share of the sampled combinations that the parent has, where all of the parent's are known. */
+function combinationsFit(parts: readonly Part[], sampled: ReadonlySet<string>, parent: Side): number {
+  const spelledAlike = parts.every(
+    ({ column, key }) =>
+      column.column.type.kind === key.column.type.kind && column.column.type.scale === key.column.type.scale,
+  );
+  if (!parent.survey.sampledWhole || !spelledAlike || sampled.size === 0) return 1;
+  const known = parentCombinations.get(parent) ?? parent.survey.sample.combinationsOf(positionsIn(parent.businessKey));
+  parentCombinations.set(parent, known);
+  return [...sampled].filter((combination) => known.has(combination)).length / sampled.size;
+}
+
+/** Unnamed numbers say something only where the parent has few of the combinations that its values allow. */
+function valuesTell(parts: readonly Part[], combinations: number, parent: Side): boolean {
+  const unnamed = parts.filter(({ strength }) => strength === strengths.none);
+  const density = parent.businessKey.reduce((share, { distinct }) => share / distinct, parent.survey.rows);
+  if (unnamed.every(({ key }) => !holdsNumbers(key))) return combinations >= 2;
+  return density < 0.8 && combinations * -Math.log(density) >= 12;
+}
+
+/** Two tables keyed alike are siblings, unless one holds a part of the other and is no link table in its own right. */
+function isSibling(columns: Columns, child: Side, parent: Side): boolean {
+  const isOwnKey = child.businessKey.length === columns.length && without(columns, child.businessKey).length === 0;
+  if (!isOwnKey || (child.hasHistory && !parent.hasHistory)) return false;
+  return child.survey.rows >= parent.survey.rows || parent.hasHistory || linkSides(child.survey) !== undefined;
+}
+
+/** The links from one table to keys of several columns. */
+export function compositeCandidates(child: Side, sides: readonly Side[]): LinkCandidate[] {
+  const parents = sides.filter(({ businessKey }) => businessKey.length > 1 && businessKey.length <= widestKey);
+  return parents.flatMap((parent) => {
+    const scored = assignments(child, parent)
+      .map((parts) => ({
+        parts,
+        columns: parts.map(({ column }) => column),
+        mean: parts.reduce((sum, { strength }) => sum + strength, 0) / parts.length,
+      }))
+      .filter(
+        ({ columns }) =>
+          !isSibling(columns, child, parent) && (child !== parent || without(columns, parent.businessKey).length > 0),
+      )
+      .sort((a, b) => b.mean - a.mean)
+      .slice(0, 12);
+    const found: LinkCandidate[] = [];
+    for (const { parts, columns, mean } of scored) {
+      const strength = Math.min(...parts.map((part) => part.strength));
+      const sampled = child.survey.sample.combinationsOf(positionsIn(columns));
+      const isNamed = strength > strengths.none;
+      if (combinationsFit(parts, sampled, parent) < (isNamed ? 0.7 : 0.95)) continue;
+      if (!isNamed && !valuesTell(parts, sampled.size, parent)) continue;
+      found.push({
+        child,
+        columns,
+        parent,
+        references: parent.businessKey,
+        strength: Math.min(strength, strengths.holdsName),
+        rank: mean + 0.05 / Math.log(parent.survey.rows + 2),
+      });
+    }
+    return found.slice(0, 3);
+  });
+}

@@ -1,0 +1,100 @@
+import type { ColumnFacts } from '../survey.js';
+
+const valuesTried = 200;
+const sampledSets = new WeakMap<ColumnFacts, ReadonlySet<string>>();
+
+export function isNumeric({ column: { type } }: ColumnFacts): boolean {
+  return type.kind === 'integer' || type.kind === 'decimal' || type.kind === 'float';
+}
+
+/** Numbers, whatever type holds them: they fit into one another by accident, as other text does not. */
+export function holdsNumbers(facts: ColumnFacts): boolean {
+  return isNumeric(facts) || (/^[1-9]?\d{1,15}$/.test(facts.min ?? '') && /^\d{1,16}$/.test(facts.max ?? ''));
+}
+
+export function sameFamily(left: ColumnFacts, right: ColumnFacts): boolean {
+  return left.column.type.kind === right.column.type.kind || (isNumeric(left) && isNumeric(right));
+}
+
+/** A file's column is text as soon as one value is no number, and still links to a column of numbers. */
+export function mayCompare(left: ColumnFacts, right: ColumnFacts): boolean {
+  const kinds = [left, right].map(({ column }) => column.type.kind).sort();
+  return sameFamily(left, right) || /^(integer,text|text,uuid|date,text|date,timestamp)$/.test(kinds.join());
+}
+
+function spell(facts: ColumnFacts, value: string): string {
+  const { kind } = facts.column.type;
+  if (kind === 'float') return String(Number(value));
+  return kind === 'decimal' ? value.replace(/\.0+$/, '') : value.replace(/ 00:00:00(\.0+)?$/, '');
+}
+
+function sampledSet(facts: ColumnFacts): ReadonlySet<string> {
+  const set = sampledSets.get(facts) ?? new Set(facts.values.map((value) => spell(facts, value)));
+  sampledSets.set(facts, set);
+  return set;
+}
+
+const shapeOf = (value: string): string =>
+  value
+    .replace(/\d/g, '9')
+    .replace(/\p{Lu}/gu, 'A')
+    .replace(/\p{Ll}/gu, 'a')
+    .replace(/(.)\1+/g, '$1');
+
+/** Whether a value may be one of the key's: exactly where all of them were sampled, else going by range and shape. */
+function membership(key: ColumnFacts): (value: string) => boolean {
+  const sampled = sampledSet(key);
+  if (key.distinctIsExact && key.values.length === key.distinct) return (value) => sampled.has(value);
+  const { min = '', max = '' } = key;
+  if (isNumeric(key)) return (value) => Number(value) >= Number(min) && Number(value) <= Number(max);
+  if (key.column.type.kind !== 'text') return () => true;
+  const shapes = new Set([min, max, ...key.values.slice(0, 500)].map(shapeOf));
+  // Random codes have too many shapes for a sample to list.
+  return (value) =>
+    sampled.has(value) || (value >= min && value <= max && (shapes.size > 50 || shapes.has(shapeOf(value))));
+}
+
+const memberships = new WeakMap<ColumnFacts, (value: string) => boolean>();
+
+/** The share of the column's sampled values that may be among the key's. */
+export function sampledFit(column: ColumnFacts, key: ColumnFacts): number {
+  const mayBeMember = memberships.get(key) ?? membership(key);
+  memberships.set(key, mayBeMember);
+  const known = column.values.length > 0 ? column.values : [column.min ?? '', column.max ?? ''];
+  const step = Math.ceil(known.length / valuesTried);
+  let [tried, fitting] = [0, 0];
+  for (let index = 0; index < known.length; index += step) {
+    tried++;
+    if (mayBeMember(spell(column, known[index] as string))) fitting++;
+    else if (tried - fitting >= 12 && fitting === 0) break;
+  }
+  return fitting / tried;
+}
+
+/** Whether two large tables' samples share the values that they would if the column drew from the key. */
+export function samplesOverlap(column: ColumnFacts, key: ColumnFacts): boolean {
+  const expected = (column.values.length * key.values.length) / key.distinct;
+  const sampled = sampledSet(key);
+  return expected < 8 || column.values.some((value) => sampled.has(spell(column, value)));
+}
+
+/** Whether it would be a marvel for the column's values to be among the key's, were there no link. */
+export function fitIsTelling(column: ColumnFacts, key: ColumnFacts): boolean {
+  if (!holdsNumbers(key)) {
+    const length = Math.max(0, ...column.values.slice(0, 20).map((value) => value.length));
+    return column.distinct >= 2 && (length >= 2 || column.distinct >= 5) && samplesOverlap(column, key);
+  }
+  const [low, high, from, to] = [key.min, key.max, column.min, column.max].map(Number) as [
+    number,
+    number,
+    number,
+    number,
+  ];
+  const [coverage, reach] = [column.distinct / key.distinct, (to - from + 1) / (high - low + 1)];
+  // Ids with gaps, or far from zero, are hard to hit by chance.
+  const density = key.distinct / (high - Math.min(low, 1) + 1);
+  if (coverage >= 0.2 && reach >= 0.5 && density < 0.7 && column.distinct * -Math.log(density) >= 12) return true;
+  // Any small number fits among 1 to n. Only using nearly all of a long run, up to its very end, says something.
+  const least = column.name.marker ? 25 : 100;
+  return key.distinct >= least && coverage >= 0.6 && reach >= 0.98 && to <= high;
+}

@@ -1,0 +1,144 @@
+import pluralize from 'pluralize';
+import { codeWords, falseEndings, idWords, tableNoise } from './vocabulary.js';
+
+/** A name as lower-case words. Chinese has no spaces, so a run of it is one word. */
+export function wordsOf(name: string): string[] {
+  const spaced = name.replace(/IDs?(?=\p{Ll}{2}|$)/gu, '_id_');
+  const found = spaced.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|\p{Lo}+/gu) ?? [];
+  return found.map((word) => word.toLowerCase());
+}
+
+const isChinese = (word: string): boolean => /\p{Lo}/u.test(word);
+
+const shortEndings = new Set(['id', 'no', 'key', 'num', 'nbr', 'qty', 'amt', 'bal', 'ssn']);
+
+/** The longest entry that the word is, or that is glued to its end as in `orderkey` and `订单编号`. */
+export function endingIn(word: string, vocabulary: ReadonlySet<string>): string | undefined {
+  if (vocabulary.has(word)) return word;
+  if (falseEndings.has(word)) return undefined;
+  for (let start = 1; start < word.length; start++) {
+    const ending = word.slice(start);
+    if (vocabulary.has(ending) && (isChinese(ending) || ending.length > 3 || shortEndings.has(ending))) return ending;
+  }
+  return undefined;
+}
+
+/** Whether any word is an entry, or starts with a long one as in `updatetime` and `更新时间`. */
+export function mentions(words: readonly string[], vocabulary: ReadonlySet<string>): boolean {
+  return words.some((word) => {
+    if (vocabulary.has(word)) return true;
+    const chinese = isChinese(word);
+    return [...vocabulary].some((entry) =>
+      chinese ? word.includes(entry) : entry.length > 4 && word.startsWith(entry),
+    );
+  });
+}
+
+const singulars = new Map<string, string>();
+
+function singular(word: string): string {
+  let result = singulars.get(word);
+  if (result === undefined) {
+    result = word.length > 3 && !isChinese(word) ? pluralize.singular(word) : word;
+    singulars.set(word, result);
+  }
+  return result;
+}
+
+const isNumber = (word: string): boolean => /^\d+$/.test(word);
+
+export interface ColumnName {
+  /** All of its words, without numbers. */
+  readonly full: readonly string[];
+  /** The same, without a tag that the table's columns share, such as `l_`. */
+  readonly words: readonly string[];
+  /** Whether it ends like an id or like a code. */
+  readonly marker?: 'id' | 'code';
+  /** What it names: `customer` for `customer_id`. */
+  readonly stem: readonly string[];
+}
+
+function splitMarker(words: readonly string[]): Pick<ColumnName, 'marker' | 'stem'> {
+  const last = words.at(-1) ?? '';
+  for (const [marker, vocabulary] of [['id', idWords] as const, ['code', codeWords] as const]) {
+    const ending = endingIn(last, vocabulary);
+    if (ending !== undefined)
+      return { marker, stem: [...words.slice(0, -1), last.slice(0, -ending.length)].filter(Boolean) };
+  }
+  // `id_customer`, `teamIDwinner`
+  const inner = words.findIndex((word, index) => word === 'id' || (index === 0 && /^(fk|pk|cod|code)$/.test(word)));
+  return inner < 0 ? { stem: words } : { marker: 'id', stem: words.toSpliced(inner, 1) };
+}
+
+export function readColumnName(name: string, tag?: string): ColumnName {
+  const full = wordsOf(name).filter((word) => !isNumber(word));
+  const words = full.length > 1 && full[0] === tag ? full.slice(1) : full;
+  const { marker, stem } = splitMarker(words);
+  return { full, words, marker, stem: stem.map(singular) };
+}
+
+/** The short first word that nearly all of a table's columns carry. */
+export function sharedTag(names: readonly string[]): string | undefined {
+  const firsts = names.map((name) => /^([a-z]{1,3})_./i.exec(name)?.[1]?.toLowerCase());
+  const [tag] = firsts;
+  const share = firsts.filter((first) => first === tag).length / names.length;
+  return tag !== 'id' && names.length > 1 && share >= 0.75 ? tag : undefined;
+}
+
+/** What a row of the table is: `customer` for `ods_customers_df`. */
+export function tableWords(name: string): string[] {
+  const words = wordsOf(name.slice(name.lastIndexOf('.') + 1))
+    .filter((word) => !isNumber(word))
+    .map((word) => word.replace(/(?<=.{2})(信息|主|维度?|快照|全量)?表$|(?<=.{2})信息$/u, ''));
+  return words.filter((word) => !tableNoise.has(word)).map(singular);
+}
+
+/** `dept` for `department`, `cust` for `customer`. */
+export function abbreviates(short: string, long: string): boolean {
+  if (short.length < 3 || short.length >= long.length || isChinese(short)) return false;
+  if (long.startsWith(short)) return true;
+  // Past its first letters, an abbreviation keeps consonants only.
+  let shared = 0;
+  while (short[shared] === long[shared]) shared++;
+  let position = shared;
+  for (const letter of short.slice(shared)) {
+    position = long.indexOf(letter, position) + 1;
+    if (position === 0 || /[aeiou]/.test(letter)) return false;
+  }
+  return shared > 0;
+}
+
+export function sameWord(left: string, right: string): boolean {
+  return left === right || abbreviates(left, right) || abbreviates(right, left);
+}
+
+/** Whether two names say the same, however they are split into words or shortened. */
+export function sameName(left: readonly string[], right: readonly string[]): boolean {
+  if (left.length === 0 || right.length === 0) return false;
+  if (left.join('') === right.join('')) return true;
+  if (left.length === 1 && right.length === 1) return shortens(left.join(), right.join());
+  return left.length === right.length && left.every((word, index) => sameWord(word, right[index] ?? ''));
+}
+
+/** `order` is the start of `orderline` too, so a prefix counts only where it is too short to be a word of its own. */
+function shortens(left: string, right: string): boolean {
+  const [short, long] = left.length < right.length ? [left, right] : [right, left];
+  return (
+    abbreviates(short, long) &&
+    !/^(line|item|detail|supp|type|group|status|log|history|categor)/.test(long.slice(short.length))
+  );
+}
+
+/** Whether a name ends with another, as `billing_address` does with `address`. */
+export function endsWithName(words: readonly string[], ending: readonly string[]): boolean {
+  if (words.some((_, start) => sameName(words.slice(start), ending))) return true;
+  const glued = ending.join('');
+  return (glued.length > 3 || (glued.length > 1 && isChinese(glued))) && words.join('').endsWith(glued);
+}
+
+/** Whether a name holds another anywhere in it. */
+export function holdsName(words: readonly string[], part: readonly string[]): boolean {
+  const glued = part.join('');
+  if ((glued.length > 3 || (glued.length > 1 && isChinese(glued))) && words.join('').includes(glued)) return true;
+  return words.some((_, end) => endsWithName(words.slice(0, end + 1), part));
+}

@@ -1,0 +1,182 @@
+import { countKeyQuickly, isKey, type KeyCount } from '../../probes/key-count.js';
+import { type Slice, sampleCollisions } from '../../probes/samples.js';
+import { isShortened } from '../../probes/subject.js';
+import {
+  type Columns,
+  columnSetOf,
+  columnsAt,
+  inTableOrder,
+  plainColumns,
+  positionsIn,
+  type Survey,
+  sampleSize,
+  without,
+} from '../survey.js';
+import type { ColumnSet } from './column-set.js';
+import { DifferenceSets } from './difference-sets.js';
+import { visitMinimalHittingSets } from './hitting-sets.js';
+import { RowSample } from './row-sample.js';
+
+/** Orders candidates, the lowest cost first. */
+export interface Ranking {
+  /** A cost that neither these columns nor any superset of them falls below. */
+  floor(columns: Columns): number;
+  cost(columns: Columns): number;
+}
+
+export interface Counted {
+  readonly columns: Columns;
+  readonly count: KeyCount;
+}
+
+/** Below this many rows, a whole probe costs about as much as one on a slice. */
+export const manyRows = 200_000;
+const sliceShare = 1 / 64;
+const pairsPerRefutation = 16;
+const stepsPerRanking = 20_000;
+/** After this many refuted candidates, the sample is searched greedily, since ranking again and again would not end. */
+const rankedRounds = 40;
+
+/** What is known about which of a table's column sets are unique, and the probes that add to it. */
+export class KeySearch {
+  readonly differences: DifferenceSets;
+  readonly eligible: Columns;
+  private readonly counts = new Map<ColumnSet, Counted>();
+  private readonly uniqueInSample = new Set<ColumnSet>();
+  /** Two rows were seen that are equal in every comparable column. */
+  sawCopies = false;
+
+  constructor(readonly survey: Survey) {
+    this.eligible = survey.columns.filter(({ eligible }) => eligible);
+    this.differences = new DifferenceSets(columnSetOf(this.eligible));
+  }
+
+  /** Every exact count so far, in the order in which they were made. */
+  get counted(): Counted[] {
+    return [...this.counts.values()];
+  }
+
+  /** Counts exactly, in the engine. */
+  async count(columns: Columns): Promise<KeyCount> {
+    const set = columnSetOf(columns);
+    const count = this.counts.get(set)?.count ?? (await countKeyQuickly(this.survey.subject, columns));
+    this.counts.set(set, { columns, count });
+    if (!isKey(count) && columns.every(({ eligible }) => eligible)) this.differences.addRefuted(set);
+    return count;
+  }
+
+  async isKey(columns: Columns): Promise<boolean> {
+    return this.mayBeKey(columns) && isKey(await this.count(columns));
+  }
+
+  /** Whether nothing seen so far refutes the columns. It sends no query. */
+  mayBeKey(columns: Columns): boolean {
+    const open = columns.every(({ eligible }) => eligible) && this.differences.allMetBy(columnSetOf(columns));
+    return open && this.passesSample(columns) && !this.differences.hasTwins;
+  }
+
+  /** Whether, by the estimates, the columns have enough combinations for `rows` rows. */
+  haveRoomFor(columns: Columns, rows: number = this.survey.rows): boolean {
+    return columns.reduce((product, { mostDistinct }) => product * mostDistinct, 1) >= rows;
+  }
+
+  /** Whether the sample has no two rows that agree on the columns, twins aside. If it has, it learns from them. */
+  passesSample(columns: Columns): boolean {
+    const set = columnSetOf(columns);
+    if (this.uniqueInSample.has(set)) return true;
+    const { sample } = this.survey;
+    const separable = (difference: ColumnSet): boolean => (difference & this.differences.eligible) !== 0n;
+    let found = sample.collisions(positionsIn(columns), pairsPerRefutation);
+    if (found.length === pairsPerRefutation && !found.some(separable)) found = sample.collisions(positionsIn(columns));
+    this.learn(found);
+    if (found.some(separable)) return false;
+    this.uniqueInSample.add(set);
+    return true;
+  }
+
+  /** The best minimal column sets that nothing seen so far refutes, twins aside. It sends no query. */
+  bestCandidates(ranking: Ranking, wanted: number, costLimit: number = Number.POSITIVE_INFINITY): Columns[] {
+    for (let round = 0; round < rankedRounds; round++) {
+      const best = this.rank(ranking, wanted, costLimit);
+      if (best.filter((columns) => !this.passesSample(columns)).length === 0) return best;
+    }
+    const greedy = this.shrink(ranking, this.eligible);
+    return ranking.cost(greedy) < costLimit ? [greedy] : [];
+  }
+
+  /** Drops the costliest columns that nothing seen so far needs. */
+  private shrink(ranking: Ranking, columns: Columns): Columns {
+    let kept = columns;
+    for (const column of [...columns].sort((a, b) => ranking.cost([b]) - ranking.cost([a]))) {
+      const fewer = without(kept, [column]);
+      if (this.differences.allMetBy(columnSetOf(fewer)) && this.passesSample(fewer)) kept = fewer;
+    }
+    return kept;
+  }
+
+  /** Fetches rows that agree on the columns and learns how they differ. A small table has no slice. */
+  async fetchCollisions(columns: Columns, reach: 'slice' | 'table'): Promise<ColumnSet[]> {
+    const { subject, sample, sampledWhole } = this.survey;
+    if (sampledWhole) return this.learn(sample.collisions(positionsIn(columns)));
+    const slice = this.sliceFor(columns);
+    const others = without(this.survey.columns, columns).filter(({ comparable }) => comparable);
+    const fetch = async (within?: Slice): Promise<ColumnSet[]> => {
+      const rows = await sampleCollisions(
+        subject,
+        plainColumns(columns),
+        plainColumns(others),
+        Math.ceil(sampleSize(others.length) / 2),
+        within,
+      );
+      return this.learn(new RowSample(rows, positionsIn([...columns, ...others])).collisions(positionsIn(columns)));
+    };
+    if (reach === 'slice') return slice ? fetch(slice) : [];
+    return fetch();
+  }
+
+  private learn(differences: ColumnSet[]): ColumnSet[] {
+    for (const difference of differences) {
+      this.differences.add(difference);
+      this.sawCopies ||= difference === 0n;
+    }
+    return differences;
+  }
+
+  private sliceFor(columns: Columns): Slice | undefined {
+    if (this.survey.rows < manyRows) return undefined;
+    const [widest] = columns
+      .filter(({ column }) => /^(integer|text)$/.test(column.type.kind))
+      .sort((a, b) => b.distinct - a.distinct);
+    if (!widest || widest.distinct < 8 || widest.min === undefined || widest.max === undefined) return undefined;
+    const { column, min, max, values } = widest;
+    if (column.type.kind === 'integer') {
+      return { column, from: min, to: String(BigInt(min) + (BigInt(max) - BigInt(min)) / BigInt(1 / sliceShare)) };
+    }
+    const sorted = values.filter((value) => !isShortened(value)).sort();
+    const [from, to] = [sorted[0], sorted[Math.floor(sorted.length * sliceShare)]];
+    return from === undefined || to === undefined ? undefined : { column, from, to };
+  }
+
+  private rank(ranking: Ranking, wanted: number, costLimit: number): Columns[] {
+    const ownCosts = this.survey.columns.map((column) => (column.eligible ? ranking.cost([column]) : 0));
+    const sets = this.differences.list().map((set) => set.toSorted((a, b) => (ownCosts[a] ?? 0) - (ownCosts[b] ?? 0)));
+    const best: { columns: Columns; cost: number }[] = [];
+    const bound = (): number => best[wanted - 1]?.cost ?? costLimit;
+    if (sets.length === 0) return [];
+    visitMinimalHittingSets({
+      sets,
+      maxSteps: stepsPerRanking,
+      prune: (partial) => ranking.floor(columnsAt(this.survey, partial)) >= bound(),
+      visit: (positions) => {
+        const columns = inTableOrder(columnsAt(this.survey, positions));
+        const cost = ranking.cost(columns);
+        if (cost < bound()) {
+          best.push({ columns, cost });
+          best.sort((a, b) => a.cost - b.cost).splice(wanted);
+        }
+        return true;
+      },
+    });
+    return best.map(({ columns }) => columns);
+  }
+}
