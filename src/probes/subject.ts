@@ -50,7 +50,7 @@ export function shortText({ dialect }: Subject, expression: string, { type }: Co
   const text = dialect.toText(expression, type);
   if (type.kind !== 'text' && type.kind !== 'binary') return text;
   const digest = `concat(substr(${text}, 1, ${longestText / 2}), ${dialect.md5(text)})`;
-  return `case when length(${text}) < ${longestText} then ${text} else ${digest} end`;
+  return `case when length(${text}) >= ${longestText} then ${digest} else ${text} end`;
 }
 
 /** Whether text from `shortText` stands for a longer value. */
