@@ -5,6 +5,7 @@ import { spellings } from './hand-written.js';
 
 const schema = 'keyprobe_bench_hashed_keys';
 const joinsPerRun = 5;
+const warmUpRuns = 2;
 
 async function storedBytes(engine, table) {
   const file = engine === 'trino' ? '"$path", "$file_size"' : '_metadata.file_path, _metadata.file_size';
@@ -44,7 +45,7 @@ export const hashedKeys = {
       const integers = await store(placed, 'integer', 'id');
       const digests = await store(placed, 'digest', spellings(engine).key('id'));
       const sides = [integers.joins, digests.joins];
-      await measure(sides, { ...settings, repeats: 1 });
+      await measure(sides, { ...settings, repeats: warmUpRuns });
       // Start-up would water the difference down, so only the joins are timed.
       const [plain, hashed] = (await measure(sides, settings)).map((run) =>
         run.output ? { ...run, seconds: run.output.querySeconds / joinsPerRun } : run,

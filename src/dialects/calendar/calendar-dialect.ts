@@ -9,13 +9,16 @@ export interface CalendarDialect {
   daysBetween(first: string, last: string): string;
   /** Follows a table in FROM, and repeats each of its rows with `alias.n` running from 0 to `last`. */
   repeatRows(last: string, alias: string): string;
+  /** Follows a table in FROM, and repeats each of its rows with `alias.item` for each part of a text with commas. */
+  splitRows(list: string, alias: string): string;
   /** A relation of constant rows, of which there is at least one. */
   constantRows(rows: readonly (readonly string[])[], alias: string, columns: readonly string[]): string;
 }
 
-const standard: Pick<CalendarDialect, 'textType' | 'daysBetween' | 'constantRows'> = {
+const standard: Pick<CalendarDialect, 'textType' | 'daysBetween' | 'splitRows' | 'constantRows'> = {
   textType: 'varchar',
   daysBetween: (first, last) => `date_diff('day', ${first}, ${last})`,
+  splitRows: (list, alias) => `cross join unnest(split(${list}, ',')) as ${alias} (item)`,
   constantRows: (rows, alias, columns) =>
     `(values\n${rows.map((row) => `  (${row.join(', ')})`).join(',\n')}\n) as ${alias} (${columns.join(', ')})`,
 };
@@ -41,6 +44,7 @@ const hive: CalendarDialect = {
   daysBetween: (first, last) => `datediff(${last}, ${first})`,
   // Hive has no sequence(), so the gaps between spaces are numbered.
   repeatRows: (last, alias) => `lateral view posexplode(split(space(${last}), ' ')) ${alias} as n, blank`,
+  splitRows: (list, alias) => `lateral view explode(split(${list}, ',')) ${alias} as item`,
   // Before version 4, Hive takes VALUES only in an INSERT.
   constantRows: (rows, alias, columns) =>
     `(select inline(array(\n${rows.map((row) => `  struct(${row.join(', ')})`).join(',\n')}\n)) as (${columns.join(', ')})) ${alias}`,

@@ -55,12 +55,20 @@ function selectWeeks(sql: CalendarDialect, days: string): string {
 from ${subquery(days, 'dates')}`;
 }
 
+/** One row a holiday, with its dates as a list: Trino takes seconds to plan a thousand rows of VALUES. */
 function selectSpecialDays(dialect: Dialect, { days }: Calendar): string {
-  const rows = days.map(({ dateKey, kind, name = '' }) => {
-    const holiday = kind === 'holiday';
-    return [String(dateKey), String(holiday), dialect.string(holiday ? name : '')];
-  });
-  return calendarDialects[dialect.engine].constantRows(rows, 'special', ['special_key', 'day_off', 'special_name']);
+  const { constantRows, splitRows } = calendarDialects[dialect.engine];
+  const datesByHoliday = new Map<string, number[]>();
+  for (const { dateKey, kind, name = '' } of days) {
+    const holiday = kind === 'holiday' ? `true, ${dialect.string(name)}` : "false, ''";
+    datesByHoliday.set(holiday, [...(datesByHoliday.get(holiday) ?? []), dateKey]);
+  }
+  const rows = [...datesByHoliday].map(([holiday, dates]) => [holiday, `'${dates.join()}'`]);
+  return `(
+select cast(listed.item as int) as special_key, day_off, special_name
+from ${constantRows(rows, 'holidays', ['day_off', 'special_name', 'date_keys'])}
+${splitRows('date_keys', 'listed')}
+) special`;
 }
 
 function holidayRules({ days, knownSpans }: Calendar, isWeekend: string): ColumnRule[] {
