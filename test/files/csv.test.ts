@@ -199,6 +199,7 @@ describe('faults name their line', () => {
     ['a quote closed by a later row', 'a,b\n1,"x\n2,"y"\n', /Line 2 .* opens a quote/],
     ['too many columns', `${'c;'.repeat(6000)}\n`, /Line 1 .* more than 5,000 columns/],
     ['too long a line', `a,b\n1,${'x'.repeat(17_000_000)}\n`, /Line 2 .* more than 16,000,000 bytes/],
+    ['a vast last line', `a,b\n${manyRows((i) => `${i},x`)}1,${'x'.repeat(40_000_000)}`, /Line 30002 .* bytes/],
     ['a cut gzip', gzipSync(`a,b\n${manyRows((i) => `${i},x`, 90_000)}`).subarray(0, -5000), /Cannot read .*whole/],
     ['an old workbook', Buffer.from('d0cf11e0a1b11ae1', 'hex'), /Save it as a plain \.xlsx/],
   ])('%s', async (_, content, message) => {

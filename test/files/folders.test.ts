@@ -2,7 +2,7 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { describeWritten } from '../../src/connectors/duckdb/written-table.js';
-import { folderWith, open, read, readTable } from './support.js';
+import { folderWith, manyRows, open, read, readTable } from './support.js';
 
 const csv = 'id\n1\n';
 const parquet = (sql) => ({ sql: `select ${sql}` });
@@ -196,6 +196,17 @@ describe('partitioned folders', () => {
     const { rows, table } = await readTable(join(folder, 't[1].csv'));
     expect(table.name).toBe('t[1]');
     expect(rows.map(String)).toEqual(['1,1', '2,1', '2,2']);
+  });
+
+  test.each(['1,"x\n2,y\n', '1,"x""y', '1,"'])('an open quote in one of many files is not lost: %j', async (ending) => {
+    const days = Object.fromEntries(Array.from({ length: 200 }, (_, day) => [`dt=${day}/a.csv`, 'a,b\n']));
+    const files = { ...days, 'dt=0/a.csv': `a,b\n${manyRows((i) => `${i},"x"`, 2000)}${ending}` };
+    await expect(table(files)).rejects.toThrow(/Line 2002 of .*dt=0.* opens a quote/);
+  });
+
+  test('a closing quote at the very end is no fault', async () => {
+    const content = `a,b\n${manyRows((i) => `${i},"x"`, 2000)}1,"y"`;
+    expect((await table({ 'dt=1/a.csv': content, 'dt=2/a.csv': content })).table.portableRelation).toContain('dt=*');
   });
 
   test('a ragged row names its file', async () => {

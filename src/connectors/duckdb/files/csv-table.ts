@@ -1,6 +1,7 @@
 import { duckdb } from '../../../dialects/duckdb.js';
 import { messageOf } from '../../../errors.js';
 import type { Row } from '../../connection.js';
+import { mayEndBadly } from './csv-ending.js';
 import { isBlank } from './csv-header.js';
 import { type CsvHead, type CsvLayout, readCsvHead } from './csv-layout.js';
 import type { CsvRecord } from './csv-records.js';
@@ -19,12 +20,15 @@ interface CsvFile extends CsvHead {
   readonly readable: string;
 }
 
-async function openCsv(path: string, context: ReadContext): Promise<CsvFile | undefined> {
+async function openCsv(path: string, set: FileSet, context: ReadContext): Promise<CsvFile | undefined> {
   const text = await readHead(path, context);
   const head = readCsvHead(path, text);
   if (!head) return undefined;
-  if (head.needsRewrite) return { ...head, path, readable: await rewriteCsv(path, head.layout, context) };
-  return { ...head, path, readable: text.isUtf8 ? path : await copyAsUtf8(path, context) };
+  const readable = text.isUtf8 ? path : await copyAsUtf8(path, context);
+  const isSuspect =
+    head.needsRewrite ||
+    (!head.isWhole && (await mayEndBadly(readable, head.layout.separator, set.files.length > 1, context)));
+  return { ...head, path, readable: isSuspect ? await rewriteCsv(path, head.layout, context) : readable };
 }
 
 async function openWorkbook(path: string, context: ReadContext): Promise<CsvFile | undefined> {
@@ -104,10 +108,9 @@ function sourceOf(files: readonly CsvFile[], set: FileSet): TextSource {
 
 /** Loads delimited text, or sheets that are first turned into it. */
 export async function loadCsv(set: FileSet, context: ReadContext): Promise<FileContents | undefined> {
-  const open = set.format === 'workbook' ? openWorkbook : openCsv;
   const files: CsvFile[] = [];
   for (const path of set.files) {
-    const file = await open(path, context);
+    const file = await (set.format === 'workbook' ? openWorkbook(path, context) : openCsv(path, set, context));
     if (file) files.push(file);
   }
   if (files.length === 0) return undefined;
@@ -118,7 +121,7 @@ export async function loadCsv(set: FileSet, context: ReadContext): Promise<FileC
   try {
     return await loadText(sourceOf(files, set), set, context);
   } catch (error) {
-    if (set.format === 'workbook' || !/CSV (Error|Parser)|line size|GZIP|gzip/.test(messageOf(error))) throw error;
+    if (set.format === 'workbook' || !/CSV (Error|Parser|Reader)|line size|GZIP/.test(messageOf(error))) throw error;
   }
   const rewritten: CsvFile[] = [];
   for (const file of files) rewritten.push({ ...file, readable: await rewriteCsv(file.path, file.layout, context) });

@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { pipeline as pipelineDone } from 'node:stream/promises';
 import { TextDecoder } from 'node:util';
 import { createGunzip } from 'node:zlib';
@@ -26,7 +26,7 @@ const byteOrderMarks = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 const headLength = 100_000;
 const headLines = 50;
 
-export function encodingFault(path: string, encoding: string): KeyprobeError {
+function encodingFault(path: string, encoding: string): KeyprobeError {
   return new KeyprobeError(
     `${path} is not ${encoding.toUpperCase()} text. Name its encoding with --encoding, such as gbk, windows-1252 or utf-16le.`,
   );
@@ -40,15 +40,28 @@ function createDecoder(encoding: string): TextDecoder {
   }
 }
 
+/** A file's bytes, piece by piece, unpacked if they are gzipped. */
+export async function* readBytes(
+  path: string,
+  { signal }: ReadContext,
+  { start = 0, chunkBytes = 1 << 20 }: { start?: number; chunkBytes?: number } = {},
+): AsyncGenerator<Buffer> {
+  const isPacked = isGzip(path);
+  const file = createReadStream(path, { start, highWaterMark: chunkBytes, signal });
+  try {
+    yield* isPacked ? pipeline(file, createGunzip({ chunkSize: chunkBytes }), () => {}) : file;
+  } catch (error) {
+    signal.throwIfAborted();
+    throw readFault(path, error);
+  }
+}
+
 /** A file's text, piece by piece. A byte-order mark outranks `encoding`. */
-export async function* readText(path: string, context: ReadContext, chunkBytes = 1 << 20): AsyncGenerator<TextChunk> {
-  const file = createReadStream(path, { highWaterMark: chunkBytes });
-  const bytes: Readable = isGzip(path) ? pipeline(file, createGunzip({ chunkSize: chunkBytes }), () => {}) : file;
+export async function* readText(path: string, context: ReadContext, chunkBytes?: number): AsyncGenerator<TextChunk> {
   let decoder: TextDecoder | undefined;
   let marked: string | undefined;
   try {
-    for await (const chunk of bytes) {
-      context.signal.throwIfAborted();
+    for await (const chunk of readBytes(path, context, { chunkBytes })) {
       if (!decoder) {
         marked = Object.entries(byteOrderMarks).find(([mark]) => chunk.toString('hex', 0, 3).startsWith(mark))?.[1];
         decoder = createDecoder(marked ?? context.encoding ?? 'utf-8');
@@ -58,9 +71,8 @@ export async function* readText(path: string, context: ReadContext, chunkBytes =
     }
     decoder?.decode();
   } catch (error) {
-    if (error instanceof KeyprobeError || context.signal.aborted) throw error;
     const isUndecodable = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-    throw isUndecodable ? encodingFault(path, decoder?.encoding ?? '') : readFault(path, error);
+    throw isUndecodable ? encodingFault(path, decoder?.encoding ?? '') : error;
   }
 }
 
