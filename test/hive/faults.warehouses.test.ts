@@ -25,6 +25,7 @@ describe.each([
         const proxy = await startProxy(target, strikeOnce(fault, word, after));
         const connection = await open(fault.kind === 'stall' ? `${proxy.url};socketTimeout=6000` : proxy.url);
         await check(connection, proxy, fault);
+        expect(proxy.injected).toEqual([fault]);
       }),
     );
 

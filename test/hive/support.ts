@@ -20,14 +20,17 @@ export const failureOf = (promise) =>
 /** A proxy for either transport. `decide` gets each request as text, in which Thrift names the call. */
 export async function startProxy(target, decide) {
   const sent = [];
-  function see(text) {
+  const injected = [];
+  async function see(text) {
     sent.push(text);
-    return decide(text);
+    const fault = await decide(text);
+    if (fault) injected.push(fault);
+    return fault;
   }
   const { url } = target.includes('transportMode=http')
     ? await startHttpProxy(target, ({ body }) => see(body))
     : await startTcpProxy(target, ({ data }) => see(String(data)));
-  return { url, count: (word) => sent.filter((text) => text.includes(word)).length };
+  return { url, injected, count: (word) => sent.filter((text) => text.includes(word)).length };
 }
 
 /** Strikes once: at the first request that holds `word`, from the one that holds `after` on. */
