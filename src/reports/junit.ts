@@ -1,5 +1,6 @@
 import { printable } from '../printable.js';
-import type { Drift, ForeignKeyReport, Report, TableReport, Verdict } from '../result/report.js';
+import { keyPasses } from '../result/exit-code.js';
+import type { Drift, ForeignKeyReport, Report, TableReport } from '../result/report.js';
 import { type Markup, markup } from './markup.js';
 import { type Block, fact, facts } from './outline/block.js';
 import { linkName, linkSql, orphanCount, orphanExamples } from './outline/links.js';
@@ -27,19 +28,14 @@ interface Suite {
   readonly cases: readonly Case[];
 }
 
-const outcomes: Readonly<Record<Verdict, Outcome>> = {
-  key: 'pass',
-  'broken-key': 'failure',
-  'no-key': 'failure',
-  empty: 'failure',
-  undecided: 'error',
-  error: 'error',
-};
+function keyOutcome(table: TableReport): Outcome {
+  if (table.verdict === 'undecided' || table.verdict === 'error') return 'error';
+  return keyPasses(table) ? 'pass' : 'failure';
+}
 
 function keyCase(table: TableReport, command: Report['command']): Case {
   const message = plain(verdictSentence(table, command));
-  const { verdict } = table;
-  return { name: 'key', outcome: outcomes[verdict], type: verdict, message, blocks: keyBlocks(table, command) };
+  return { name: 'key', outcome: keyOutcome(table), type: table.verdict, message, blocks: keyBlocks(table, command) };
 }
 
 function linkCase(link: ForeignKeyReport, table: TableReport): Case {

@@ -1,5 +1,6 @@
 import { columnList, counted, formatCount } from '../wording.js';
 import { formatShare, spoiledRows } from './figures.js';
+import { linkIdentity } from './link-identity.js';
 import type { ColumnReport, Drift, ForeignKeyReport, KeyReport, Report, Scope, TableReport } from './report.js';
 import { withheldFilter } from './without-values.js';
 
@@ -80,11 +81,6 @@ function keyDrift(old: TableReport, now: TableReport): Change[] {
   return why ? changed('key', `${subject} had ${spoiledRows(old.key)}. Now: ${why}.`) : [];
 }
 
-/** Equal for two links that pair the same columns, in any order. */
-function linkIdentity({ table, columns, references }: ForeignKeyReport): string {
-  return table + setOf(columns.map((column, i) => JSON.stringify([column, references[i]]).toLowerCase()));
-}
-
 const linkName = (link: ForeignKeyReport): string => `link from ${columnList(link.columns)} to ${link.table}`;
 
 function knownLinkDrift(link: ForeignKeyReport, old: TableReport, now: TableReport, report: Report): Change[] {
@@ -162,7 +158,9 @@ function tableDrift(old: TableReport, now: TableReport, report: Report, sameEngi
   if (now.verdict === 'error') return changed('table', 'The table could not be read, so it was not compared.');
   if (old.verdict === 'error')
     return changed('table', 'The baseline could not read the table, so it was not compared.');
-  const shape = [...scopeDrift(old.scope, now.scope), ...columnDrift(old, now, sameEngine)];
+  // A table that a stopped run never reached has no scope yet.
+  const scoped = old.rows !== null && now.rows !== null;
+  const shape = [...(scoped ? scopeDrift(old.scope, now.scope) : []), ...columnDrift(old, now, sameEngine)];
   const emptied =
     now.verdict === 'empty' && old.rows
       ? changed('table', `The table has no rows; the baseline had ${formatCount(old.rows)}.`)

@@ -1,7 +1,12 @@
 import type { Report, TableReport } from './report.js';
 
-function failsCheck({ verdict, key, foreignKeys }: TableReport): boolean {
-  return verdict === 'empty' || (verdict === 'broken-key' && !key?.mended) || foreignKeys.some(({ failed }) => failed);
+/** The key is proven, or the spec's dedupe removes all that spoils it. */
+export function keyPasses({ verdict, key }: TableReport): boolean {
+  return verdict === 'key' || (verdict === 'broken-key' && key?.mended === true);
+}
+
+function failsCheck(table: TableReport): boolean {
+  return !keyPasses(table) || table.foreignKeys.some(({ failed }) => failed);
 }
 
 /** 0: done. 1: a checked key or link fails, or one broke since the baseline. 2: some of the work was not done. */

@@ -11,7 +11,10 @@ export function formatShare(part: number, whole: number): string {
 }
 
 /** "3 duplicate rows and 1 row with a NULL". */
-export function spoiledRows({ duplicateRows, nullRows }: KeyReport): string {
+export function spoiledRows<K extends Pick<KeyReport, 'duplicateRows' | 'nullRows'>>({
+  duplicateRows,
+  nullRows,
+}: K): string {
   const duplicates = duplicateRows > 0 ? [counted(duplicateRows, 'duplicate row')] : [];
   const nulls = nullRows > 0 ? [`${counted(nullRows, 'row')} with a NULL`] : [];
   return [...duplicates, ...nulls].join(' and ');

@@ -28,7 +28,7 @@ function safeScope({ wholeTable, where, partitions }: Scope): Scope {
 
 function safeKey(key: KeyReport, keepSql: boolean): KeyReport {
   return {
-    ...only(key, ['columns', 'duplicateRows', 'nullRows', 'distinctCombinations', 'reasons', 'uniquePart']),
+    ...only(key, ['columns', 'duplicateRows', 'nullRows', 'distinctCombinations', 'reasons', 'uniquePart', 'mended']),
     ...(key.nullsByColumn && { nullsByColumn: key.nullsByColumn.map((nulls) => only(nulls, ['column', 'rows'])) }),
     ...(key.repeats && { repeats: only(key.repeats, ['copiedRows', 'conflictingRows', 'conflictingColumns']) }),
     ...(keepSql && only(key, ['sql'])),
@@ -38,7 +38,7 @@ function safeKey(key: KeyReport, keepSql: boolean): KeyReport {
 function safeColumn(column: ColumnReport): ColumnReport {
   return {
     ...only(column, ['name', 'type', 'comment', 'nulls', 'distinct', 'distinctIsExact']),
-    ...only(column, ['excluded', 'category', 'timeFormat']),
+    ...only(column, ['excluded', 'category', 'whole', 'timeFormat']),
   };
 }
 

@@ -50,6 +50,11 @@ describe('the terminal', () => {
     expect(text).not.toMatch(/ proven/);
   });
 
+  test('gives no scope for a table that a stopped run never reached', async () => {
+    const unreached = table('t', { verdict: 'undecided', key: null, rows: null, scope: { wholeTable: false } });
+    expect(await firstLine(report([unreached]))).toBe('The key of t is undecided.');
+  });
+
   test('lines up wide characters', async () => {
     const columns = ['id', '客户编号', 'café', 'ｆｕｌｌ'].map((name) => column(name));
     const lines = (await terminal(report([table('t', { columns })])))
@@ -87,6 +92,13 @@ describe('the terminal', () => {
   test('says so when nothing drifted', async () => {
     expect(await terminal(report([table('t')], { drift: [] }))).toContain('Nothing drifted');
   });
+});
+
+test("repeats that the spec's dedupe removes are told, and fail no test case", async () => {
+  const mended = table('t', { verdict: 'broken-key', key: key(['id'], { duplicateRows: 2, mended: true }) });
+  const xml = await renderReport(report([mended], { command: 'check' }), 'junit');
+  expect(xml).toContain('failures="0"');
+  expect(xml).toContain('id is a key of t only after dedupe, checked on all 1,000 rows: 2 duplicate rows.');
 });
 
 describe.each(formats)('%s', (format) => {

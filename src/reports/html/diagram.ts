@@ -5,7 +5,7 @@ import type { Tone } from '../outline/block.js';
 import { linkName, linkTone, orphanCount, orphanTag } from '../outline/links.js';
 import { plain, value } from '../outline/phrase.js';
 import type { Entity, Relationship, Relationships } from '../outline/relationships.js';
-import { verdicts } from '../outline/verdict.js';
+import { standing } from '../outline/verdict.js';
 import { widthOf } from '../terminal/text.js';
 import { type Arrow, type Box, layOut, type Point } from './diagram-layout.js';
 
@@ -35,7 +35,7 @@ const label = (text: string): string => plain(value(text, longestLabel));
 function linesOf({ table, key }: Entity): Line[] {
   if (!table) return [{ text: 'not in this report' }];
   const shown = key.length > keyLines ? [...key.slice(0, keyLines - 1), `+${key.length - keyLines + 1} more`] : key;
-  const { label: verdict, tone } = verdicts[table.verdict];
+  const { label: verdict, tone } = standing(table);
   const selfLinks = table.foreignKeys.filter((link) => link.table === table.name);
   return [
     ...shown.map((column) => ({ text: label(column) })),
@@ -69,7 +69,7 @@ function boxSvg({ id, name, table, lines, x, y, width, height }: TableBox & Poin
   );
   const target = table && markup` href="#${id}"`;
   const place = moveTo(x - width / 2, y - height / 2);
-  return markup`<a class="entity ${table && verdicts[table.verdict].tone}" data-id="${id}"${target} ${place}>
+  return markup`<a class="entity ${table && standing(table).tone}" data-id="${id}"${target} ${place}>
 <title>${printable(name)}</title><rect width="${width}" height="${height}" rx="5"/>
 <text class="name" x="${padding}" y="18">${label(name)}</text>${texts}</a>\n`;
 }

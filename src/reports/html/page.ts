@@ -6,7 +6,7 @@ import { type Markup, markup, trusted } from '../markup.js';
 import { concerns, driftGrid, noDrift, provenance, tablesGrid, tally } from '../outline/overview.js';
 import { relationships, tableId } from '../outline/relationships.js';
 import { findingBlocks, referenceBlocks } from '../outline/table.js';
-import { verdictSentence, verdicts } from '../outline/verdict.js';
+import { standing, verdictSentence } from '../outline/verdict.js';
 import { type Anchors, badge, blockHtml, folding, gridHtml, phraseHtml } from './blocks.js';
 import { diagram } from './diagram.js';
 import { partitionChart } from './partition-chart.js';
@@ -61,7 +61,7 @@ function relationshipSection(report: Report): Markup | undefined {
 }
 
 function tableSection(table: TableReport, id: string, command: Report['command'], anchors: Anchors): Markup {
-  const { tone, label } = verdicts[table.verdict];
+  const { tone, label } = standing(table);
   const about = [table.source !== table.name && table.source, table.comment].filter(Boolean).join(' · ');
   return markup`<section class="table" id="${id}" tabindex="-1">
 <header><h2>${printable(table.name)}</h2>${badge(tone, label)}</header>

@@ -1,7 +1,7 @@
 import { printable } from '../../printable.js';
 import { orphanTag } from '../outline/links.js';
 import type { Entity, Relationship, Relationships } from '../outline/relationships.js';
-import { verdicts } from '../outline/verdict.js';
+import { standing } from '../outline/verdict.js';
 
 /** Mermaid's default `maxTextSize`: past it, an error is drawn in place of the diagram. */
 const longestDiagram = 50_000;
@@ -21,7 +21,7 @@ function attribute(column: string, type: string, mark: string): string {
 }
 
 function entityLines({ id, name, key, table }: Entity): string[] {
-  const label = table && table.verdict !== 'key' ? `${name} (${verdicts[table.verdict].label})` : name;
+  const label = table && table.verdict !== 'key' ? `${name} (${standing(table).label})` : name;
   const typeOf = (column: string): string => table?.columns.find((each) => each.name === column)?.type ?? '';
   const attributes = key.map((column) => `    ${attribute(column, typeOf(column), 'PK')}`);
   return [`  ${id}[${quoted(label)}] {`, ...attributes, '  }'];

@@ -2,11 +2,11 @@ import { formatShare } from '../../result/figures.js';
 import type { ColumnReport, TableReport } from '../../result/report.js';
 import { formatCount } from '../../wording.js';
 import { type Block, type Cell, type Fact, fact, grid } from './block.js';
-import { code, joined, type Phrase, say, value, words } from './phrase.js';
+import { code, joined, type Phrase, plain, say, value, words } from './phrase.js';
 import { valueRange } from './verdict.js';
 
 const longestValue = 26;
-const valuesListed = 6;
+const longestList = 40;
 
 const isEstimate = (column: ColumnReport): boolean => column.distinct !== undefined && !column.distinctIsExact;
 
@@ -21,9 +21,10 @@ function distinctCell(column: ColumnReport, rows: number | null): Cell {
 }
 
 /** The few values of a code column say more than its range. */
-function range({ values, min, max }: ColumnReport): Phrase {
-  if (!values?.length || values.length > valuesListed) return valueRange(min, max, longestValue);
-  return joined(values.map((text) => value(text, longestValue)));
+function range({ values = [], distinct = 0, min, max }: ColumnReport): Phrase {
+  const listed = joined(values.map((text) => value(text, longestValue)));
+  const whole = values.length > 0 && values.length >= distinct;
+  return whole && plain(listed).length <= longestList ? listed : valueRange(min, max, longestValue);
 }
 
 export function columnsGrid({ columns, rows }: TableReport): Block[] {

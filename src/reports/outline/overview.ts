@@ -4,7 +4,7 @@ import { type Grid, grid, type Tone } from './block.js';
 import { describeCost } from './cost.js';
 import { linkName, linkTone, orphanCount } from './links.js';
 import { code, joined, lines, names, type Phrase, say, tableName, words } from './phrase.js';
-import { partitionsRead, verdictSentence, verdicts } from './verdict.js';
+import { partitionsRead, standing, verdictSentence } from './verdict.js';
 
 /** Something that a reader should look at. */
 export interface Concern {
@@ -30,7 +30,7 @@ export function runConcerns({ stoppedBy, errors = [] }: Report): Concern[] {
 function tableConcerns(table: TableReport, command: Report['command']): Concern[] {
   const text = joined([verdictSentence(table, command), ...lines(table.reason ?? '').slice(0, 1)], ' ');
   return [
-    ...(table.verdict === 'key' ? [] : [{ ...verdicts[table.verdict], text }]),
+    ...(table.verdict === 'key' ? [] : [{ ...standing(table), text }]),
     ...table.foreignKeys.flatMap((link) => {
       const tone = linkTone(link);
       const text = say`In ${tableName(table.name)}, ${linkName(link)} has ${orphanCount(link, table)}.`;
@@ -74,7 +74,7 @@ export function tally({ tables }: Report): string {
 }
 
 function narrowing(table: TableReport): string {
-  if (table.scope.wholeTable) return '';
+  if (table.scope.wholeTable || table.rows === null) return '';
   return [partitionsRead(table), table.scope.where !== undefined && 'filtered'].filter(Boolean).join(', ') || 'part';
 }
 
@@ -97,7 +97,7 @@ export function tablesGrid({ tables }: Report): Grid[] {
       const failed = table.foreignKeys.some((link) => link.failed);
       return [
         { text: tableName(table.name) },
-        { text: words(verdicts[table.verdict].label), tone: verdicts[table.verdict].tone },
+        { text: words(standing(table).label), tone: standing(table).tone },
         { text: table.key ? names(table.key.columns) : [] },
         { text: words(table.history?.kind ?? '') },
         { text: words(table.rows === null ? '' : formatCount(table.rows)) },
@@ -125,9 +125,9 @@ export function driftGrid({ drift = [] }: Report): Grid[] {
 
 /** Where and when the run was made, and what it cost. */
 export function provenance({ command, engine, connection, startedAt, cost }: Report): Phrase {
-  const place = [engine && words(`on ${engine}`), connection && say`at ${code(connection)}`];
   const parts = [
-    joined([words(`keyprobe ${command ?? 'profile'}`), ...place.flatMap((part) => (part ? [part] : []))], ' '),
+    say`keyprobe ${command ?? 'profile'}${engine ? ` on ${engine}` : ''}`,
+    ...(connection ? [code(connection)] : []),
     ...(startedAt ? [words(startedAt.replace(/T(\d\d:\d\d)[\d:.]*Z$/, ' $1 UTC'))] : []),
     ...(cost ? [words(describeCost(cost))] : []),
   ];

@@ -5,7 +5,12 @@ import { counted, formatCount } from '../../wording.js';
 import type { Tone } from './block.js';
 import { code, names, type Phrase, say, tableName, value, words } from './phrase.js';
 
-export const verdicts: Readonly<Record<Verdict, { readonly label: string; readonly tone: Tone }>> = {
+interface Standing {
+  readonly label: string;
+  readonly tone: Tone;
+}
+
+const standings: Readonly<Record<Verdict, Standing>> = {
   key: { label: 'key', tone: 'good' },
   'broken-key': { label: 'broken key', tone: 'bad' },
   'no-key': { label: 'no key', tone: 'warning' },
@@ -13,6 +18,11 @@ export const verdicts: Readonly<Record<Verdict, { readonly label: string; readon
   undecided: { label: 'undecided', tone: 'warning' },
   error: { label: 'error', tone: 'bad' },
 };
+
+/** A table's verdict in a word or two. */
+export function standing({ verdict, key }: TableReport): Standing {
+  return key?.mended ? { label: 'deduped', tone: 'warning' } : standings[verdict];
+}
 
 /** "7 of 1,096 partitions", where some were left out. */
 export function partitionsRead({ scope: { partitions } }: TableReport): string | undefined {
@@ -33,16 +43,16 @@ function filterClause({ scope: { where } }: TableReport): Phrase {
 /** The rows that a verdict stands for, to follow "on" or "in". */
 function scopeOf(table: TableReport): Phrase {
   const { rows, scope } = table;
-  const rowCount = rows === null ? 'rows' : counted(rows, 'row');
+  const rowCount = counted(rows ?? 0, 'row');
   const partitions = partitionsRead(table);
   if (partitions && scope.partitions) {
     const range = valueRange(scope.partitions.from, scope.partitions.to);
     const span = range.length > 0 ? say`${code(scope.partitions.column)} ${range}, ` : '';
-    return say`${partitions} (${span}${rows === null ? 'uncounted ' : ''}${rowCount}${filterClause(table)})`;
+    return say`${partitions} (${span}${rowCount}${filterClause(table)})`;
   }
   if (scope.where !== undefined) return say`the ${rowCount}${filterClause(table)}`;
   if (!scope.wholeTable) return say`part of the table (${rowCount})`;
-  return words(rows === null ? 'the whole table' : rows === 1 ? 'its only row' : `all ${rowCount}`);
+  return words(rows === 1 ? 'its only row' : `all ${rowCount}`);
 }
 
 export function verdictSentence(table: TableReport, command: Report['command']): Phrase {
@@ -57,6 +67,7 @@ export function verdictSentence(table: TableReport, command: Report['command']):
         : say`The key of ${name} is ${key}, proven on ${scope}.`;
     case 'broken-key': {
       const faults = table.key ? `: ${spoiledRows(table.key)}` : '';
+      if (table.key?.mended) return say`${key} is a key of ${name} only after dedupe, checked on ${scope}${faults}.`;
       return claimed
         ? say`${key} is not a key of ${name}, checked on ${scope}${faults}.`
         : say`The evident key of ${name}, ${key}, is broken, checked on ${scope}${faults}.`;
@@ -68,7 +79,7 @@ export function verdictSentence(table: TableReport, command: Report['command']):
       return say`${name} has no rows${partitions ? ` in ${partitions}` : ''}${filterClause(table)}, so nothing is proven.`;
     }
     case 'undecided':
-      return say`The key of ${name} is undecided on ${scope}.`;
+      return say`The key of ${name} is undecided${table.rows === null ? '' : say` on ${scope}`}.`;
     case 'error':
       return say`${name} could not be read.`;
   }

@@ -3,7 +3,7 @@ import type { RenderOptions } from '../formats.js';
 import { driftGrid, noDrift, provenance, runConcerns, tablesGrid, tally } from '../outline/overview.js';
 import { plain } from '../outline/phrase.js';
 import { tableBlocks } from '../outline/table.js';
-import { verdictSentence, verdicts } from '../outline/verdict.js';
+import { standing, verdictSentence } from '../outline/verdict.js';
 import { drawBlocks, type Screen } from './blocks.js';
 import { painter, type Style, wrap } from './text.js';
 
@@ -14,7 +14,7 @@ export function renderTerminal(report: Report, { width, color = false }: RenderO
   const screen: Screen = { width: width || Number.POSITIVE_INFINITY, paint: painter(color) };
   const paragraph = (text: string, style?: Style): string => screen.paint(wrap(text, screen.width), style);
   const verdict = (table: TableReport): string =>
-    screen.paint(paragraph(plain(verdictSentence(table, report.command)), verdicts[table.verdict].tone), 'strong');
+    screen.paint(paragraph(plain(verdictSentence(table, report.command)), standing(table).tone), 'strong');
   const details = (table: TableReport): string[] => drawBlocks(tableBlocks(table, report.command), screen);
   const aboutRun = [
     ...runConcerns(report).map(({ text, tone }) => paragraph(plain(text), tone)),
