@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { parseColumnType } from '../dialects/column-type.js';
 import type { ColumnReport, TableReport } from '../result/report.js';
@@ -7,16 +8,23 @@ export function specFolder(specPath: string | undefined): string {
   return specPath === undefined ? resolve() : dirname(resolve(specPath));
 }
 
+/** A report does not tell whether a source that could not be opened is a file. */
+function isFile({ source, sourceKind }: TableReport): boolean {
+  return sourceKind === undefined
+    ? source !== undefined && existsSync(source.replace(/\*\*$/, ''))
+    : sourceKind === 'file';
+}
+
 /** A profiled table as a spec in `folder` spells it. */
 export function sourceOf(table: TableReport, folder: string): string {
   const source = table.source ?? table.name;
-  return table.sourceKind === 'file' ? relative(folder, source).replaceAll(sep, '/') || '.' : source;
+  return isFile(table) ? relative(folder, source).replaceAll(sep, '/') || '.' : source;
 }
 
 /** Whether a model's `source`, however its user spelled it, is this table. */
 export function isSourceOf(source: string, table: TableReport, folder: string): boolean {
   const profiled = table.source ?? table.name;
-  if (table.sourceKind === 'file') return resolve(folder, source) === resolve(profiled);
+  if (isFile(table)) return resolve(folder, source) === resolve(profiled);
   return source.toLowerCase() === profiled.toLowerCase();
 }
 

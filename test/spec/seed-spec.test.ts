@@ -33,6 +33,20 @@ describe('history', () => {
     ],
     ['an update time that cannot be read', { updated_at: 'varchar' }, {}, { kind: 'snapshot' }, undefined],
     ["one column's update time", { password_changed_at: 'timestamp' }, {}, { kind: 'snapshot' }, undefined],
+    [
+      'an update time named for the table',
+      { t_last_updated: 'date' },
+      {},
+      { kind: 'versions', column: 't_last_updated' },
+      undefined,
+    ],
+    [
+      'an update time that only its comment names',
+      { gxsj: { type: 'timestamp', comment: '更新时间' } },
+      {},
+      { kind: 'versions', column: 'gxsj' },
+      undefined,
+    ],
     ['a creation time', { created_at: 'timestamp' }, {}, { kind: 'snapshot' }, undefined],
   ])('a unique id with %s', (_, columns, fields, history, partition) => {
     const model = modelOf(table('t', { id: 'bigint', ...columns }, fields));

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { KeyprobeError } from '../../errors.js';
 import { refuseInputAsOutput } from '../../output-file.js';
+import { exitCodeOf } from '../../result/exit-code.js';
 import type { Report } from '../../result/report.js';
 import type { SpecResult } from '../../spec/write-spec.js';
 import { counted } from '../../wording.js';
@@ -39,8 +40,8 @@ async function runSpec(tables: string[], flags: SpecFlags): Promise<void> {
   const result = await spec({ ...toRunOptions(flags), tables, output, report });
   if (output === undefined) print(result.text);
   summarise(result, output);
-  if (result.report.errors?.length || result.report.tables.some(({ verdict }) => verdict === 'error'))
-    process.exitCode = 2;
+  // Drift in a saved report is the finding of the profile that wrote it.
+  process.exitCode = exitCodeOf({ ...result.report, drift: undefined });
 }
 
 export function addSpecCommand(program: Command): void {

@@ -59,7 +59,7 @@ function mendingOf(table: TableReport, key: KeyReport, grain: Grain, dialect: Di
 function isHashable(column: ColumnReport, table: TableReport): boolean {
   if (isHashedAsWritten(column, table)) return true;
   const { kind } = parseColumnType(column.type);
-  return kind === 'float' ? 'whole' in column && column.whole === true : kind !== 'nested' && kind !== 'other';
+  return kind === 'float' ? column.whole === true : kind !== 'nested' && kind !== 'other';
 }
 
 /** Why a table cannot be built as it is, and the way forward. Empty where it can. */

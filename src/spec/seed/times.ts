@@ -17,6 +17,8 @@ const namesUpdate = namedWith(
   '(last|date)?(updated?|modified|modify|modification|changed?|edited|upd)(date|time|at|on)?|[mu]time',
   '更新|修改|变更',
 );
+const namesRowUpdate =
+  /^((last|date|time|gmt|row|record|sys|db|[a-z]{1,2}_|最后|最近|记录)_?){0,3}(upd|modif|chang|edit|[mu]time|更新|修改|变更)/;
 const namesLoad = namedWith('etl|load(ed)?|ingest(ed|ion)?|extract(ed)?|sync(ed)?|dw|batch', '加载|同步|抽取');
 const namesStart = namedWith(
   'created?|creation|placed|occurred|event|start|begin|ordered|ctime',
@@ -36,13 +38,26 @@ function fullTimes(table: TableReport): ColumnReport[] {
   return table.columns.filter((column) => column.nulls === 0 && kindOf(column));
 }
 
-function updateTimeOf(times: readonly ColumnReport[]): string | undefined {
-  const updates = times.filter(({ name }) => namesUpdate(name) && !namesLoad(name) && !namesOtherTime(name));
-  // `price_updated_at` follows one column only, and would miss a change to any other.
-  const general =
-    /^((last|date|time|gmt|row|record|sys|db|最后|最近|记录)_?)*(upd|modif|chang|edit|[mu]time|更新|修改|变更)/;
-  const whole = updates.filter(({ name }) => general.test(snakeName(name)));
-  return (whole.find((column) => kindOf(column) === 'timestamp') ?? whole[0])?.name;
+/** The first word of a table's name, in the singular as far as a prefix needs. */
+function subjectOf(table: TableReport): string {
+  return tableStem(table.name).split('_')[0]?.replace(/e?s$/, '') ?? '';
+}
+
+/** `price_updated_at` follows one column only, and would miss a change to any other. */
+function updateTimeOf(table: TableReport, times: readonly ColumnReport[]): string | undefined {
+  const isOfRow = (name: string): boolean => {
+    const words = snakeName(name);
+    return (
+      namesRowUpdate.test(words.startsWith(subjectOf(table)) ? words.replace(/^[^_]*_(?=.*_)/, '') : words) ||
+      namesRowUpdate.test(words)
+    );
+  };
+  const updates = times.filter(
+    ({ name, comment = '' }) =>
+      !namesLoad(name) &&
+      (namesUpdate(name) ? isOfRow(name) : /^(最后|最近|记录)?(更新|修改)(时间|日期)$/.test(comment)),
+  );
+  return (updates.find((column) => kindOf(column) === 'timestamp') ?? updates[0])?.name;
 }
 
 /** A history that keeps later changes, even where the table shows none today. */
@@ -68,7 +83,10 @@ export function chooseGrain(table: TableReport, key: readonly string[]): Grain {
   }
   const partition = beyondLoad.length > 0 ? load : undefined;
   const seen = 'No entity has two rows today.';
-  const update = updateTimeOf(times.filter(({ name }) => name !== load && !key.includes(name)));
+  const update = updateTimeOf(
+    table,
+    times.filter(({ name }) => name !== load && !key.includes(name)),
+  );
   if (update !== undefined) {
     const evidence = `${seen} A later change is kept as a version, by its update time.`;
     return { businessKey: key, history: { kind: 'versions', column: update }, partition, evidence };
@@ -84,6 +102,5 @@ export function eventTimeOf(table: TableReport): string | undefined {
   const events = fullTimes(table)
     .map(({ name }) => name)
     .filter((name) => !bookkeeping.includes(name) && ![namesUpdate, namesLoad, namesOtherTime].some((is) => is(name)));
-  const subject = tableStem(table.name).split('_')[0]?.replace(/e?s$/, '') ?? '';
-  return events.find((name) => snakeName(name).startsWith(subject)) ?? events.find(namesStart) ?? events[0];
+  return events.find((name) => snakeName(name).startsWith(subjectOf(table))) ?? events.find(namesStart) ?? events[0];
 }
