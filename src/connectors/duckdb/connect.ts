@@ -51,7 +51,7 @@ export async function connectDuckDb(options: ConnectOptions): Promise<Connection
     },
     async describe(table, run) {
       if (db !== undefined && !isFileBesideDatabase(table.source)) return describeInDatabase(db, table, run);
-      const { encoding = options.encoding, sheet = options.sheet } = table as TableRef & ConnectOptions;
+      const { encoding = options.encoding, sheet = options.sheet } = table;
       const scratchTable = `memory.main.keyprobe_file_${++loads}`;
       return describeFiles(table, { run, scratch, scratchTable, signal, encoding, sheet });
     },
