@@ -1,0 +1,67 @@
+import type { ColumnType } from '../column-type.js';
+import { trino } from '../trino.js';
+import type { Destination, ModellingDialect } from './modelling-dialect.js';
+import { columnDefinitions, standardModelling, trailingZeros } from './standard.js';
+import { portableTypeName } from './types.js';
+
+const zonedTypeName = 'timestamp(6) with time zone';
+
+function hiveTypeName(type: ColumnType): string {
+  if (type.kind === 'timestamp') return 'timestamp(9)';
+  if (type.kind === 'binary') return 'varbinary';
+  return type.kind === 'uuid' || type.kind === 'time' || type.sql === 'json' ? 'varchar' : portableTypeName(type);
+}
+
+function icebergTypeName(type: ColumnType): string {
+  if (type.kind === 'timestamp') return type.zoned ? zonedTypeName : 'timestamp(6)';
+  if (type.kind === 'uuid') return 'uuid';
+  if (type.kind === 'time' && !type.zoned) return 'time(6)';
+  return hiveTypeName(type).replace(/^(tiny|small)int$/, 'integer');
+}
+
+export function trinoModelling(given: Destination): ModellingDialect {
+  // Overwriting is a setting of one catalog, so tables always name theirs: in any other, rows would be appended.
+  const { catalog = given.tableFormat ?? 'hive', schema = 'default', storage = 'parquet' } = given;
+  const iceberg = (given.tableFormat ?? catalog) === 'iceberg';
+  const string = (value: string): string => trino.string(value);
+  const standard = standardModelling(trino, { ...given, catalog, schema });
+  const setting = (assignment: string): string => `set session ${trino.name(catalog)}.${assignment}`;
+  return {
+    ...standard,
+    typeName: iceberg ? icebergTypeName : hiveTypeName,
+    zonedTypeName,
+    timestampText: (value) => standard.replace(standard.text(value), trailingZeros, '$1'),
+    hex: (binary) => `lower(to_hex(${binary}))`,
+    sha1: (text) => `lower(to_hex(sha1(to_utf8(${text}))))`,
+    toUtc: (instant, { precision = 6 }) =>
+      `cast(at_timezone(${instant}, 'UTC') as timestamp(${Math.max(precision, 6)}))`,
+    fromUtc: (timestamp) => `with_timezone(${timestamp}, 'UTC')`,
+    fromEpochMillis: (millis) => `date_add('millisecond', ${millis}, timestamp '1970-01-01 00:00:00.000000')`,
+    matches: (text, pattern) => `regexp_like(${text}, ${string(pattern)})`,
+    stopWhen: (condition, message) => `case when ${condition} then cast(fail(${string(message)}) as varchar) end`,
+
+    publishing: iceberg ? 'merge' : 'overwrite',
+    // At its default precision a Hive catalog rounds to milliseconds, which would merge versions and change keys.
+    settings: iceberg ? [] : [setting("timestamp_precision = 'NANOSECONDS'")],
+    partitionLimit: { count: 100, error: /Exceeded limit of \d+ open writers/ },
+    listSchemas: `show schemas from ${trino.name(catalog)}`,
+    listTables: {
+      sql: `select table_name, comment from system.metadata.table_comments\nwhere catalog_name = ${string(catalog.toLowerCase())} and schema_name = ${string(schema.toLowerCase())}`,
+      nameColumn: 0,
+      commentColumn: 1,
+    },
+    createTable(relation, { columns, comment, partition }, ifMissing) {
+      const properties = [`format = '${storage.toUpperCase()}'`];
+      const column = partition?.toLowerCase();
+      if (column && iceberg) properties.push(`partitioning = array[${string(trino.name(column))}]`);
+      if (column && !iceberg) properties.push(`partitioned_by = array[${string(column)}]`);
+      const head = `create table ${ifMissing ? 'if not exists ' : ''}${relation} ${columnDefinitions(trino, columns)}`;
+      return [`${head}\ncomment ${string(comment)}\nwith (${properties.join(', ')})`];
+    },
+    overwrite: (relation, shape, query) => [
+      setting("insert_existing_partitions_behavior = 'OVERWRITE'"),
+      ...standard.insert(relation, shape, query),
+      setting("insert_existing_partitions_behavior = 'APPEND'"),
+    ],
+  };
+}

@@ -1,0 +1,105 @@
+import { type Field, type ModelPlan, mayRepeat } from '../plan/model-plan.js';
+import { keyFields, type Scan } from './checks.js';
+import { countWhere, parenthesised, select } from './layout.js';
+import {
+  allCopies,
+  freshRows,
+  keyOf,
+  partitionOf,
+  replacedPartitions,
+  storedLoadTime,
+  type Tables,
+} from './load-rows.js';
+import { fieldTime, storedValue } from './rows.js';
+
+// The validation of a stage against other load dates, and against the rows already built.
+
+/** `displaced` counts the built rows whose version now turns up in an earlier load date. */
+function repeatScan(plan: ModelPlan, loadDate: Field, tables: Tables): Scan {
+  const first = (staged: number): string =>
+    `min(case when keyprobe_staged = ${staged} then ${storedLoadTime(plan, loadDate, 'c')} end)`;
+  const groups = select(
+    ['count(*) as copies', `${first(1)} as staged`, `${first(0)} as kept`],
+    `from ${allCopies(plan, tables, true)} c`,
+    `group by ${keyOf(plan, 'c')}`,
+    'having count(*) > 1',
+  );
+  return {
+    from: `${parenthesised(groups)} repeated`,
+    checks: [
+      { kind: 'repeated', name: 'repeated_rows', count: 'coalesce(sum(copies - 1), 0)' },
+      { kind: 'displaced', name: 'displaced_rows', count: countWhere('staged < kept') },
+    ],
+  };
+}
+
+/** A file's key has another spelling than before, as `2021-01-01` where it had `2021-01-01 00:00:00`. */
+function rekeyScan(plan: ModelPlan, stage: string, built: string): Scan[] {
+  const hasSpellings = (field: Field): boolean =>
+    field.hashedAsWritten && field.type.kind !== 'integer' && (field.type.kind !== 'text' || field === plan.history);
+  if (!keyFields(plan).some(hasSpellings)) return [];
+  const value = (field: Field, alias: string): string =>
+    field === plan.history
+      ? fieldTime(plan, field, storedValue(plan, field, alias))
+      : storedValue(plan, field, alias).sql;
+  const same = keyFields(plan).map((field) => `${value(field, 's')} = ${value(field, 'b')}`);
+  const count = countWhere(`${keyOf(plan, 's')} <> ${keyOf(plan, 'b')}`);
+  return [
+    {
+      from: `${stage} s\njoin ${built} b on ${same.join(' and ')}`,
+      checks: [{ kind: 'rekeyed', name: 'rekeyed_rows', count }],
+    },
+  ];
+}
+
+/** Built partitions that the load replaces with no row at all, which INSERT OVERWRITE cannot do. */
+function emptiedScan(plan: ModelPlan, loadDate: Field, stage: string, built: string, repeats: boolean): Scan {
+  const partitions = (rows: string): string =>
+    parenthesised(select([`distinct ${partitionOf(plan, 't')} as keyprobe_partition`], `from ${rows} t`));
+  const from = [
+    `${parenthesised(replacedPartitions(plan, loadDate, stage, built))} r`,
+    `join ${partitions(built)} b on b.keyprobe_partition = r.keyprobe_partition`,
+    `left join ${partitions(parenthesised(freshRows(plan, { stage, built }, repeats)))} f on f.keyprobe_partition = r.keyprobe_partition`,
+  ];
+  const count = countWhere('f.keyprobe_partition is null');
+  return { from: from.join('\n'), checks: [{ kind: 'emptied', name: 'emptied_partitions', count }] };
+}
+
+function overwritesPartitions({ dialect }: ModelPlan): boolean {
+  return dialect.publishing === 'overwrite' || dialect.publishing === 'overwrite-partitions';
+}
+
+export function historyScans(plan: ModelPlan, tables: Tables): Scan[] {
+  const { loadDate } = plan;
+  const { stage, built } = tables;
+  const scans = built === undefined ? [] : rekeyScan(plan, stage, built);
+  if (!loadDate) return scans;
+  if (mayRepeat(plan)) return [...scans, repeatScan(plan, loadDate, tables)];
+  const mayBeRespelled = built !== undefined && loadDate.type.kind === 'text' && overwritesPartitions(plan);
+  return mayBeRespelled ? [...scans, emptiedScan(plan, loadDate, stage, built, false)] : scans;
+}
+
+/** What must also be checked once a version is in two load dates. The copies must agree on `compared`. */
+export function repeatScans(plan: ModelPlan, tables: Tables, compared: readonly Field[] = plan.fields): Scan[] {
+  const { dialect, loadDate } = plan;
+  if (!loadDate || !mayRepeat(plan)) return [];
+  const values = compared
+    .filter((field) => field !== loadDate && !keyFields(plan).includes(field))
+    .map((field) => {
+      const { sql, type } = storedValue(plan, field, 'c');
+      return `${type.kind === 'nested' ? dialect.groupable(sql) : sql} as value_${field.position + 1}`;
+    });
+  const variants = select([`distinct ${keyOf(plan, 'c')}`, ...values], `from ${allCopies(plan, tables, true)} c`);
+  const groups = select(['count(*) as variants'], `from ${parenthesised(variants)} v`, `group by ${keyOf(plan, 'v')}`);
+  const differing: Scan = {
+    from: `${parenthesised(groups)} versions`,
+    checks: [{ kind: 'differing', name: 'differing_copies', count: countWhere('variants > 1') }],
+  };
+  if (tables.built === undefined || !overwritesPartitions(plan)) return [differing];
+  return [differing, emptiedScan(plan, loadDate, tables.stage, tables.built, true)];
+}
+
+/** Whether these counts call for writing the whole table anew, since they remove rows from a load date. */
+export function needsRewrite(plan: ModelPlan, kind: string): boolean {
+  return overwritesPartitions(plan) && (kind === 'displaced' || kind === 'emptied');
+}

@@ -1,0 +1,130 @@
+import { textType } from '../../dialects/modelling/types.js';
+import type { Field, ModelPlan, Reading } from '../plan/model-plan.js';
+import { type Conversion, convert } from './convert.js';
+import { hashParts, keyText, type Value } from './key-text.js';
+import { aliased, parenthesised, select, userSql, where } from './layout.js';
+import { dayOf, historyText, isGiven, readTime, toTimestamp } from './times.js';
+
+// A reading's rows, with each field under its source name and in its stored type. A user's SQL sees just that, and
+// every helper column starts with `keyprobe_`.
+
+/** The load dates to build, as SQL for dates. An end that is left out is open. */
+export interface LoadRange {
+  readonly from?: string;
+  readonly to?: string;
+}
+
+export const inputColumn = (field: Field): string => `keyprobe_input_${field.position}`;
+export const carriedColumn = (plan: ModelPlan, name: string): string =>
+  `keyprobe_stored_${plan.columns.findIndex((column) => column.name === name)}`;
+
+export function fieldValue({ dialect }: ModelPlan, field: Field): Value {
+  return { sql: dialect.name(field.name), type: field.type };
+}
+
+/** A field in a table that has the plan's columns. */
+export function storedValue({ dialect }: ModelPlan, field: Field, alias?: string): Value {
+  return { sql: `${alias ? `${alias}.` : ''}${dialect.name(field.holder)}`, type: field.type };
+}
+
+export function conversionOf(plan: ModelPlan, reading: Reading, field: Field, inputSql?: string): Conversion {
+  const input = reading.inputs.get(field.name);
+  if (!input) return { sql: `cast(null as ${field.type.sql})` };
+  return convert(plan.dialect, { ...input, sql: inputSql ?? input.sql }, field.type, field.rule.format);
+}
+
+/** A table that has the plan's columns, read back as its source. */
+export function readBuilt(plan: ModelPlan, relation: string): Reading {
+  const inputs = new Map(plan.fields.map((field) => [field.name, storedValue(plan, field)]));
+  return { kind: 'built', relation, inputs, carried: new Map([[plan.key, plan.dialect.name(plan.key)]]) };
+}
+
+export function isWritten(reading: Reading, field: Field): boolean {
+  return reading.kind === 'text-file' && field.hashedAsWritten;
+}
+
+/** A field's text in a key. */
+export function partText(plan: ModelPlan, reading: Reading, field: Field): string {
+  return isWritten(reading, field) && field.type.kind !== 'text'
+    ? inputColumn(field)
+    : keyText(plan.dialect, fieldValue(plan, field));
+}
+
+export function fieldTime(plan: ModelPlan, field: Field, value = fieldValue(plan, field)): string {
+  return readTime(plan.dialect, value, field.rule.format);
+}
+
+/** What a load replaces as a whole: a partition's time, or the day of a timestamp. */
+export function loadTime(plan: ModelPlan, field: Field, value = fieldValue(plan, field)): string {
+  const time = fieldTime(plan, field, value);
+  return field.type.kind === 'timestamp' ? toTimestamp(plan.dialect, dayOf(time)) : time;
+}
+
+/** Reading a time from text takes long SQL, so `selectRows` does it once. */
+export function timeColumn(plan: ModelPlan, field: Field): string {
+  return needsReading(field) ? `keyprobe_time_${field.position}` : fieldTime(plan, field);
+}
+
+function needsReading({ type }: Field): boolean {
+  return type.kind !== 'date' && type.kind !== 'timestamp';
+}
+
+function historyPart(plan: ModelPlan, reading: Reading, field: Field): string {
+  // A file's column becomes a timestamp as soon as one row has a time of day. The rows with none remain dates.
+  const asText = isWritten(reading, field) && field.type.kind === 'timestamp';
+  if (!asText) return historyText(plan.dialect, fieldValue(plan, field), timeColumn(plan, field), field.rule.format);
+  const { dialect } = plan;
+  const time = timeColumn(plan, field);
+  const hasClock = dialect.matches(inputColumn(field), ':');
+  return `case when ${hasClock} then ${dialect.timestampText(time)} else ${dialect.text(dayOf(time))} end`;
+}
+
+export function businessKeyHash(plan: ModelPlan, reading: Reading): string {
+  return hashParts(
+    plan.dialect,
+    plan.businessKey.map((field) => partText(plan, reading, field)),
+  );
+}
+
+/** The recipe's key for a row of `selectRows`. */
+export function surrogateKey(plan: ModelPlan, reading: Reading): string {
+  const parts = plan.businessKey.map((field) => partText(plan, reading, field));
+  return hashParts(plan.dialect, plan.history ? [...parts, historyPart(plan, reading, plan.history)] : parts);
+}
+
+/** Holds for the asked load dates. One that cannot be read passes too, so that the validation meets it. */
+export function inRange(plan: ModelPlan, range: LoadRange, value?: Value): string | undefined {
+  const { loadDate } = plan;
+  if (!loadDate || (range.from === undefined && range.to === undefined)) return undefined;
+  const given = value ?? fieldValue(plan, loadDate);
+  const day = given.type.kind === 'date' ? given.sql : dayOf(fieldTime(plan, loadDate, given));
+  const { from, to } = range;
+  const test = from === to ? `= ${from}` : from && to ? `between ${from} and ${to}` : from ? `>= ${from}` : `<= ${to}`;
+  return needsReading(loadDate) ? `coalesce(${day} ${test}, ${isGiven(given)})` : `${day} ${test}`;
+}
+
+/** The reading with typed fields, as what follows FROM. `withInputs` also gives those fields' values as they came. */
+export function typedRows(plan: ModelPlan, reading: Reading, withInputs: readonly Field[] = []): string {
+  const { dialect, fields } = plan;
+  const terms = [
+    ...fields.map((field) => aliased(conversionOf(plan, reading, field).sql, dialect.name(field.name))),
+    ...withInputs.map((field) => `${reading.inputs.get(field.name)?.sql} as ${inputColumn(field)}`),
+    ...[...reading.carried].map(([name, sql]) => `${sql} as ${carriedColumn(plan, name)}`),
+  ];
+  return `${parenthesised(select(terms, `from ${reading.relation} keyprobe_source`))} keyprobe_typed`;
+}
+
+/** Those of a built table's rows or a source's that are to be loaded. `timed` are the fields used as times. */
+export function selectRows(plan: ModelPlan, reading: Reading, range: LoadRange, timed: readonly Field[]): string {
+  const keyFields = new Set([...plan.businessKey, plan.history, ...plan.links.flatMap((link) => link.fields)]);
+  const written = plan.fields.filter(
+    (field) => keyFields.has(field) && isWritten(reading, field) && field.type.kind !== textType.kind,
+  );
+  const times = [...new Set(timed)].filter(needsReading);
+  const filter = reading.kind !== 'built' && plan.model.where !== undefined && userSql(plan.model.where);
+  return select(
+    ['keyprobe_typed.*', ...times.map((field) => `${fieldTime(plan, field)} as ${timeColumn(plan, field)}`)],
+    `from ${typedRows(plan, reading, written)}`,
+    where([inRange(plan, range), filter]),
+  );
+}

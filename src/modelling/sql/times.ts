@@ -1,0 +1,112 @@
+import { type ColumnType, parseColumnType } from '../../dialects/column-type.js';
+import type { ModellingDialect } from '../../dialects/modelling/modelling-dialect.js';
+import { timestampType } from '../../dialects/modelling/types.js';
+import { timeKindOf } from '../../spec/output-columns.js';
+import { keyText, type Value } from './key-text.js';
+import { indent } from './layout.js';
+import { toIsoText } from './time-pattern.js';
+
+const date = '[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}';
+const clock = '[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?';
+const offset = ' ?(Z|UTC|[+-][0-9]{2}(:?[0-9]{2})?)';
+const endOfYear9999 = 253_402_300_800_000;
+
+export function toTimestamp(dialect: ModellingDialect, value: string): string {
+  return `cast(${value} as ${dialect.typeName(timestampType)})`;
+}
+
+function textOf(dialect: ModellingDialect, value: Value): string {
+  return value.type.kind === 'text' ? `trim(${value.sql})` : keyText(dialect, value);
+}
+
+/** Engines round, cut or keep what follows the microseconds. */
+function cutToMicroseconds(dialect: ModellingDialect, iso: string): string {
+  return dialect.replace(iso, '([.][0-9]{6})[0-9]+', '$1');
+}
+
+function readLocal(dialect: ModellingDialect, iso: string): string {
+  return dialect.tryCast(iso, dialect.typeName(timestampType));
+}
+
+function readZoned(dialect: ModellingDialect, iso: string): string {
+  const numeric = dialect.replace(dialect.replace(iso, ' ?(Z|UTC)$', '+00'), ' ?([+-][0-9]{2})$', '$1:00');
+  const spelled = dialect.replace(numeric, ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2');
+  return dialect.toUtc(dialect.tryCast(spelled, dialect.zonedTypeName), parseColumnType(dialect.zonedTypeName));
+}
+
+function readEpoch(dialect: ModellingDialect, value: string, format: string): string {
+  const millis = `${dialect.tryCast(value, 'decimal(22,3)')}${format === 'epoch_seconds' ? ' * 1000' : ''}`;
+  return `case when abs(${millis}) < ${endOfYear9999} then ${dialect.fromEpochMillis(`cast(${millis} as bigint)`)} end`;
+}
+
+/** Only spellings that start with the year are read unasked: they have one meaning. */
+function readUnformatted(dialect: ModellingDialect, value: Value): string {
+  const text = textOf(dialect, value);
+  const cut = (start: number, length: number): string => `substr(${text}, ${start}, ${length})`;
+  const day = `${cut(1, 4)}, '-', ${cut(5, 2)}, '-', ${cut(7, 2)}`;
+  const spellings: (readonly [string, string])[] = [
+    ['[0-9]{8}', readLocal(dialect, `concat(${day})`)],
+    ['[0-9]{14}', readLocal(dialect, `concat(${day}, ' ', ${cut(9, 2)}, ':', ${cut(11, 2)}, ':', ${cut(13, 2)})`)],
+  ];
+  if (value.type.kind === 'text') {
+    const dashed = `translate(${text}, '/', '-')`;
+    const withSeconds = dialect.replace(dashed, '[ T]([0-9]+:[0-9]+)($|[^:0-9])', ' $1:00$2');
+    const iso = cutToMicroseconds(dialect, dialect.replace(withSeconds, '([0-9])T', '$1 '));
+    spellings.push([date, readLocal(dialect, dashed)], [date + clock, readLocal(dialect, iso)]);
+    spellings.push([date + clock + offset, readZoned(dialect, iso)]);
+  }
+  const cases = spellings.map(([pattern, time]) => `when ${dialect.matches(text, `^${pattern}$`)} then ${time}`);
+  return `case\n${indent(cases.join('\n'))}\nend`;
+}
+
+/** The time that a value means, as a timestamp with no zone: an instant is taken in UTC. NULL where it means none. */
+export function readTime(dialect: ModellingDialect, value: Value, format?: string): string {
+  const { sql, type } = value;
+  if (type.kind === 'timestamp') return type.zoned ? dialect.toUtc(sql, type) : sql;
+  if (type.kind === 'date') return toTimestamp(dialect, sql);
+  if (format === undefined) return readUnformatted(dialect, value);
+  if (/^epoch_(seconds|millis)$/.test(format)) return readEpoch(dialect, sql, format);
+  const iso = toIsoText(dialect, textOf(dialect, value), format);
+  return (iso.zoned ? readZoned : readLocal)(
+    dialect,
+    /[sS]/.test(format) ? cutToMicroseconds(dialect, iso.sql) : iso.sql,
+  );
+}
+
+/** Whether every value of a column means a whole day. */
+export function meansDays(type: ColumnType, format: string | undefined): boolean {
+  return timeKindOf(type, { format }) === 'date';
+}
+
+export function dayOf(time: string): string {
+  return `cast(${time} as date)`;
+}
+
+/** The recipe's text for a history value: the date or timestamp that it means. `time` is what `readTime` gives. */
+export function historyText(dialect: ModellingDialect, value: Value, time: string, format?: string): string {
+  const dateText = dialect.text(dayOf(time));
+  if (meansDays(value.type, format)) return dateText;
+  if (value.type.kind === 'timestamp' || format?.startsWith('epoch_')) return dialect.timestampText(time);
+  // The fraction is taken from the text, where it has all its digits.
+  const text = textOf(dialect, value);
+  const iso = format === undefined ? text : toIsoText(dialect, text, format).sql;
+  const fraction = dialect.replace(iso, '^(?:.*:[0-9]+([.][0-9]*[1-9]))?.*$', '$1');
+  const instantText = `concat(substr(${dialect.text(time)}, 1, 19), ${fraction})`;
+  // Each value decides for itself, so that no later row can change an earlier one's key.
+  return format === undefined
+    ? `case when length(${text}) <= 10 then ${dateText} else ${instantText} end`
+    : instantText;
+}
+
+export function dateKey(time: string): string {
+  return `cast(year(${time}) * 10000 + month(${time}) * 100 + day(${time}) as integer)`;
+}
+
+export function timeKey(time: string): string {
+  return `cast(hour(${time}) * 10000 + minute(${time}) * 100 + floor(second(${time})) as integer)`;
+}
+
+/** Blank text is a missing time, not a wrong one. */
+export function isGiven({ sql, type }: Value): string {
+  return type.kind === 'text' ? `trim(${sql}) <> ''` : `${sql} is not null`;
+}
