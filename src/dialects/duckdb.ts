@@ -7,8 +7,6 @@ const largestBitmap = 2n ** 29n;
 export const duckdb: Dialect = {
   ...standard,
   engine: 'duckdb',
-  // Its sketch has only 64 registers, so an estimate is often a quarter off.
-  distinctEstimate: { ...standard.distinctEstimate, margin: 1.8 },
   countDistinctCodes: (expression, size) =>
     size <= largestBitmap
       ? `coalesce(bit_count(bitstring_agg(${expression}, 0::bigint, ${size}::bigint)), 0)`

@@ -42,7 +42,7 @@ class KeyChooser {
       cost,
       spoiledCost: certain ? spoiledCosts.evident : spoiledCosts.likely,
     }));
-    const likely = [...(sides ? [sides] : []), ...leadingPrefixes(survey)].map((columns) => this.ranked(columns, true));
+    const likely = [...(sides ? [sides] : []), ...leadingPrefixes(survey)].map((columns) => this.ranked(columns));
     this.spelledOut = [...evident, ...likely];
   }
 
@@ -71,14 +71,11 @@ class KeyChooser {
     return this.spoiled;
   }
 
-  private ranked(columns: Columns, onlyIfSpoiled = false): Candidate {
+  private ranked(columns: Columns): Candidate {
     const fit =
       !columns.some(accidentOf) &&
       (columns.length > 1 || columns.every((one) => isIdentifier(one) && one.role !== 'reference'));
     const cost = this.ranking.cost(columns);
-    // While it may be a key, the search finds such a set or a part of it by itself.
-    if (onlyIfSpoiled)
-      return { columns, cost: fit ? cost + spoiledCosts.likely : Number.POSITIVE_INFINITY, spoiledCost: 0 };
     return { columns, cost, spoiledCost: fit ? spoiledCosts.likely : undefined };
   }
 
@@ -101,8 +98,7 @@ class KeyChooser {
       })
       .filter(({ cost }) => cost < limit)
       .sort((a, b) => a.cost - b.cost)
-      .find(({ candidate, open }) => (open && candidate.spoiledCost !== 0) || this.mayBeSpoiledKey(candidate))
-      ?.candidate;
+      .find(({ candidate, open }) => open || this.mayBeSpoiledKey(candidate))?.candidate;
   }
 
   private allowedRows({ spoiledCost }: Candidate): number {
@@ -116,7 +112,7 @@ class KeyChooser {
     const { search, tolerance } = this;
     const { sample, rows } = search.survey;
     const { columns } = candidate;
-    if (tolerance === 0) return false;
+    if (tolerance === 0 || candidate.spoiledCost === undefined) return false;
     const differences = sample.collisions(positionsIn(columns));
     const conflicts = differences.filter((difference) => difference !== 0n).length;
     const nulls = Math.max(...columns.map((column) => column.nulls));

@@ -1,16 +1,20 @@
 import { isIdentifier, isTime } from './evidence.js';
 import { leadingRun, linkSides } from './evident-keys.js';
+import { mentions } from './meaning/names.js';
+import { namesOfTable } from './meaning/roles.js';
+import { historyWords } from './meaning/vocabulary.js';
 import type { KeySearch } from './search/key-search.js';
 import { type Columns, inTableOrder, type Survey, without } from './survey.js';
 
-export interface Widening {
+interface Widening {
   readonly columns: Columns;
   readonly reason: string;
 }
 
 function asLink(survey: Survey, key: Columns): Widening | undefined {
   const sides = linkSides(survey);
-  if (!sides || !key.some((column) => isIdentifier(column) || column.role === 'technical-id')) return undefined;
+  if (!sides || key.some(isTime) || !key.some((column) => isIdentifier(column) || column.role === 'technical-id'))
+    return undefined;
   const kept = key.filter(({ role }) => role !== 'technical-id');
   return {
     columns: [...kept, ...sides],
@@ -18,16 +22,16 @@ function asLink(survey: Survey, key: Columns): Widening | undefined {
   };
 }
 
-/** A key of several leading identifiers skips one only by accident: a fact's grain is all of its dimensions. */
+/** A key of several leading identifiers skips others only by accident: a fact's grain is all of its dimensions. */
 function asGrain(survey: Survey, key: Columns): Widening | undefined {
   const run = leadingRun(survey, (column) => isIdentifier(column) || column.role === 'period');
   const skipped = without(run, key);
-  if (key.length < 2 || without(key, run).length > 0 || key.some(({ role }) => role === 'own-id')) return undefined;
+  if (key.length < 2 || without(key, run).length > 0) return undefined;
   const last = Math.max(...key.map(({ position }) => position));
   const inner = skipped.filter(({ position }) => position < last);
   // Only a coarse column scopes the others, as a league does its teams.
   const widest = Math.max(...key.map(({ distinct }) => distinct));
-  if (inner.length !== 1 || inner.some(({ distinct }) => distinct > Math.sqrt(widest))) return undefined;
+  if (inner.length > 2 || inner.some(({ distinct }) => distinct > Math.sqrt(widest))) return undefined;
   return {
     columns: [...key, ...inner],
     reason: 'The table starts with the identifiers of its grain, and these are all of them.',
@@ -40,15 +44,28 @@ function asSeries(survey: Survey, key: Columns): Widening | undefined {
   return { columns: [owner, ...key], reason: `A time is unique only by chance, so it goes with ${owner.column.name}.` };
 }
 
+function asHistory({ columns, subject }: Survey, key: Columns): Widening | undefined {
+  const start = columns.find(({ role }) => role === 'start-time');
+  const isHistory = namesOfTable(subject.table).some((words) => mentions(words, historyWords));
+  if (!start || !isHistory || key.some((column) => isTime(column) || column.role === 'own-id')) return undefined;
+  return {
+    columns: [...key, start],
+    reason: 'The table is named as a history, where one thing can hold at several times.',
+  };
+}
+
 /** The larger key that the table was meant to have, where a part of it happens to be unique already. */
-export function widenKey(survey: Survey, key: Columns): Widening | undefined {
-  for (const rule of [asLink, asGrain, asSeries]) {
-    const widening = rule(survey, key);
-    const columns = inTableOrder(widening?.columns ?? []);
-    if (widening && without(columns, key).length > 0 && columns.every(({ eligible }) => eligible))
-      return { ...widening, columns };
+export function widenKey(survey: Survey, key: Columns): { columns: Columns; reasons: string[] } {
+  let columns = key;
+  const reasons: string[] = [];
+  for (const rule of [asLink, asGrain, asSeries, asHistory]) {
+    const wider = rule(survey, columns);
+    if (!wider || without(wider.columns, columns).length === 0 || !wider.columns.every(({ eligible }) => eligible))
+      continue;
+    columns = inTableOrder(wider.columns);
+    reasons.push(wider.reason);
   }
-  return undefined;
+  return { columns, reasons };
 }
 
 /** A smallest part of a proven key that is unique by itself, if the key is not minimal. */

@@ -100,10 +100,9 @@ class TableProfiler {
       report.reason = whyNoKey(search);
       return;
     }
-    const wider = isKey(chosen.count) ? widenKey(survey, chosen.columns) : undefined;
-    const reasons = wider ? [wider.reason] : [];
-    if (wider) chosen = { columns: wider.columns, count: await search.count(wider.columns) };
-    this.record(chosen, reasons);
+    this.record(chosen, []);
+    const { columns, reasons } = isKey(chosen.count) ? widenKey(survey, chosen.columns) : { ...chosen, reasons: [] };
+    chosen = { columns, count: await search.count(columns) };
     const { history, ...key } = await findHistory(search, chosen, (column) => this.countValues(column));
     this.record(key, reasons);
     report.history = history;

@@ -90,9 +90,22 @@ function isSibling(columns: Columns, child: Side, parent: Side): boolean {
   return child.survey.rows >= parent.survey.rows || parent.hasHistory || linkSides(child.survey) !== undefined;
 }
 
+/** Within one table, a column with as many values as the key's own is another spelling of it. */
+function pointsElsewhere(columns: Columns, { businessKey }: Side): boolean {
+  return columns.some(
+    (column, index) => !businessKey.includes(column) && column.distinct < 0.9 * (businessKey[index]?.distinct ?? 0),
+  );
+}
+
+/** The history of a link between other tables has no rows of its own to point at. */
+function mayBeParent({ businessKey, hasHistory }: Side): boolean {
+  const isOwn = !hasHistory || businessKey.some(({ role }) => role === 'own-id' || role === 'ordinal');
+  return businessKey.length > 1 && businessKey.length <= widestKey && isOwn;
+}
+
 /** The links from one table to keys of several columns. */
 export function compositeCandidates(child: Side, sides: readonly Side[]): LinkCandidate[] {
-  const parents = sides.filter(({ businessKey }) => businessKey.length > 1 && businessKey.length <= widestKey);
+  const parents = sides.filter(mayBeParent);
   return parents.flatMap((parent) => {
     const scored = assignments(child, parent)
       .map((parts) => ({
@@ -101,8 +114,7 @@ export function compositeCandidates(child: Side, sides: readonly Side[]): LinkCa
         mean: parts.reduce((sum, { strength }) => sum + strength, 0) / parts.length,
       }))
       .filter(
-        ({ columns }) =>
-          !isSibling(columns, child, parent) && (child !== parent || without(columns, parent.businessKey).length > 0),
+        ({ columns }) => !isSibling(columns, child, parent) && (child !== parent || pointsElsewhere(columns, parent)),
       )
       .sort((a, b) => b.mean - a.mean)
       .slice(0, 12);

@@ -67,7 +67,8 @@ function isImplied(link: Verified, links: readonly Verified[]): boolean {
     (other) =>
       other.columns.length > link.columns.length &&
       without(link.columns, other.columns).length === 0 &&
-      other.parent !== link.child,
+      other.parent !== link.child &&
+      other.count.orphanRows === 0,
   );
   const isAttribute =
     link.columns.length === 1 &&

@@ -56,6 +56,8 @@ export function nameStrength(column: ColumnFacts, child: Side, key: ColumnFacts,
     return strengths.holdsName;
   if (any(holdsName) || any((stem, title) => endsWithName(title, stem), parent.names)) return strengths.holdsName;
   if (playsRole(column, child, parent)) return strengths.playsRole;
-  const sharesWord = any((stem, title) => stem.some((word) => word.length > 3 && title.at(-1)?.startsWith(word)));
+  const sharesWord = any((stem, title) =>
+    stem.some((word) => word.length > 3 && title.length === 1 && title[0]?.startsWith(word)),
+  );
   return sharesWord ? strengths.sharesWord : strengths.none;
 }

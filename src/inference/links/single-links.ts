@@ -33,6 +33,8 @@ function candidateFor(
   isMain: boolean,
 ): Omit<LinkCandidate, 'rank'> | undefined {
   if (column === key || !mayCompare(column, key) || column.distinct > 2 * key.mostDistinct + 2) return undefined;
+  // Any column of a single row is unique.
+  if (parent.survey.rows < 2 && key.role !== 'own-id') return undefined;
   const fit = sampledFit(column, key);
   if (fit < 0.4) return undefined;
   const strength = nameStrength(column, child, key, parent);
@@ -47,12 +49,20 @@ function candidateFor(
       ? found
       : undefined;
   }
+  // In its own table, a column is named after the table for many reasons, and a near copy of the key is an alias.
+  if (
+    child === parent &&
+    strength !== strengths.playsRole &&
+    (holdsNumbers(key) ? !column.name.marker : column.distinct > 0.9 * key.distinct)
+  )
+    return undefined;
   if (strength >= strengths.endsWithTable) return found;
   // The history of another table's entities, or an extension no larger than this one, is a sibling and not a parent.
   if (parent.hasHistory && key.role === 'reference') return undefined;
   if (isWholeKey(column, child) && (column.distinct >= key.distinct || isGeneric(column))) return undefined;
   if (strength >= strengths.sameAsKey) return found;
-  if (!sameFamily(column, key) || fit < 0.9 || key.role === 'reference') return undefined;
+  if (!sameFamily(column, key) || fit < 0.9 || (key.role === 'reference' && strength !== strengths.playsRole))
+    return undefined;
   const isNamed = column.role === 'audit' || linksByValues.includes(column.role) || !holdsNumbers(key);
   const usesParent =
     column.name.marker !== undefined ||

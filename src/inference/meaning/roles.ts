@@ -152,6 +152,7 @@ function ownership(
   all: readonly Meaning[],
   names: readonly string[][],
   others: readonly string[][],
+  repeats: boolean,
 ): Role {
   const { name, role, commentStem } = draft;
   const stems = [name.stem, commentStem];
@@ -172,7 +173,8 @@ function ownership(
       !sameName(other.name.stem, name.stem) &&
       holdsName(table, other.name.stem),
   );
-  return hasOtherSide ? role : 'own-id';
+  const followsOwner = all.slice(0, all.indexOf(draft)).some((other) => other.name.marker);
+  return hasOtherSide || (followsOwner && repeats) ? role : 'own-id';
 }
 
 /** Reads each column of a table. `otherTables` are the names of the tables beside it. */
@@ -192,7 +194,11 @@ export function readMeanings(table: Table, shapes: readonly ColumnShape[], other
       role: generalRole(shape, name, commented, partitions.has(spelling)),
     };
   });
+  const most = Math.max(...shapes.map(({ distinct }) => distinct));
   const names = namesOfTable(table);
   const others = otherTables.map(tableWords).filter((words) => words.length > 0);
-  return drafts.map((draft) => ({ ...draft, role: ownership(draft, drafts, names, others) }));
+  return drafts.map((draft, index) => ({
+    ...draft,
+    role: ownership(draft, drafts, names, others, (shapes[index]?.distinct ?? 0) < 0.8 * most),
+  }));
 }

@@ -43,6 +43,8 @@ export const endWords: ReadonlySet<string> = words(
   'end to until thru expiry expires expired expiration 结束 失效 截止',
 );
 
+export const historyWords: ReadonlySet<string> = words('history hist his 历史 拉链');
+
 export const labelWords: ReadonlySet<string> = words('name title label 名称 姓名 名 标题');
 
 export const measureWords: ReadonlySet<string> = words(`
@@ -67,7 +69,7 @@ export const tableNoise: ReadonlySet<string> = words(`
 /** Names someone in a role, who is likely a row of a table of people. */
 export const personRoles: ReadonlySet<string> = words(`
   manager mgr supervisor super boss owner rep representative author creator approver reviewer assignee by reports buyer
-  seller sender recipient receiver payer payee agent clerk cashier lead head 经理 上级 负责人 创建人 买家 卖家`);
+  seller sender recipient receiver payer payee agent clerk cashier head 经理 上级 负责人 创建人 买家 卖家`);
 
 export const personTables: ReadonlySet<string> = words(`
   employee emp staff user person member customer account worker 员工 用户 会员 客户`);

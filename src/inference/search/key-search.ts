@@ -33,6 +33,7 @@ export interface Counted {
 export const manyRows = 200_000;
 const sliceShare = 1 / 64;
 const pairsPerRefutation = 16;
+const nearMisses = 24;
 const stepsPerRanking = 20_000;
 /** After this many refuted candidates, the sample is searched greedily, since ranking again and again would not end. */
 const rankedRounds = 40;
@@ -97,8 +98,9 @@ export class KeySearch {
   /** The best minimal column sets that nothing seen so far refutes, twins aside. It sends no query. */
   bestCandidates(ranking: Ranking, wanted: number, costLimit: number = Number.POSITIVE_INFINITY): Columns[] {
     for (let round = 0; round < rankedRounds; round++) {
-      const best = this.rank(ranking, wanted, costLimit);
-      if (best.filter((columns) => !this.passesSample(columns)).length === 0) return best;
+      const { best, near } = this.rank(ranking, wanted, costLimit);
+      // A set that loses only by its position hides its supersets, which may win, until it is refuted.
+      if ([...best, ...near].filter((columns) => !this.passesSample(columns)).length === 0) return best;
     }
     const greedy = this.shrink(ranking, this.eligible);
     return ranking.cost(greedy) < costLimit ? [greedy] : [];
@@ -157,12 +159,13 @@ export class KeySearch {
     return from === undefined || to === undefined ? undefined : { column, from, to };
   }
 
-  private rank(ranking: Ranking, wanted: number, costLimit: number): Columns[] {
+  private rank(ranking: Ranking, wanted: number, costLimit: number): { best: Columns[]; near: Columns[] } {
     const ownCosts = this.survey.columns.map((column) => (column.eligible ? ranking.cost([column]) : 0));
     const sets = this.differences.list().map((set) => set.toSorted((a, b) => (ownCosts[a] ?? 0) - (ownCosts[b] ?? 0)));
     const best: { columns: Columns; cost: number }[] = [];
     const bound = (): number => best[wanted - 1]?.cost ?? costLimit;
-    if (sets.length === 0) return [];
+    const visited: Columns[] = [];
+    if (sets.length === 0) return { best: [], near: [] };
     visitMinimalHittingSets({
       sets,
       maxSteps: stepsPerRanking,
@@ -170,6 +173,7 @@ export class KeySearch {
       visit: (positions) => {
         const columns = inTableOrder(columnsAt(this.survey, positions));
         const cost = ranking.cost(columns);
+        visited.push(columns);
         if (cost < bound()) {
           best.push({ columns, cost });
           best.sort((a, b) => a.cost - b.cost).splice(wanted);
@@ -177,6 +181,7 @@ export class KeySearch {
         return true;
       },
     });
-    return best.map(({ columns }) => columns);
+    const near = visited.filter((columns) => ranking.floor(columns) < bound()).slice(0, nearMisses);
+    return { best: best.map(({ columns }) => columns), near };
   }
 }
