@@ -43,12 +43,12 @@ interface Layout {
   edge(edge: Edge): EdgeLabel;
 }
 
-const spacing = { nodesep: 12, edgesep: 8, ranksep: 76, marginx: 20, marginy: 14 };
+const spacing = { nodesep: 12, edgesep: 8, ranksep: 68, marginx: 20, marginy: 14 };
 /** The layouts tried for one island, times its boxes, stay within this. */
 const effort = 400;
 const mostTries = 8;
-/** Small islands share a row, up to this width. */
-const pageWidth = 1200;
+/** The room in the page's column. Small islands share a row of this width. */
+export const pageWidth = 1200;
 
 /** Dagre's result depends on the order and direction of its input, so each attempt gives it another. */
 function attemptLayout(boxes: readonly Box[], arrows: readonly Arrow[], attempt: number): Layout {

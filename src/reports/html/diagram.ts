@@ -7,7 +7,7 @@ import { plain, value } from '../outline/phrase.js';
 import type { Entity, Relationship, Relationships } from '../outline/relationships.js';
 import { standing } from '../outline/verdict.js';
 import { widthOf } from '../terminal/text.js';
-import { type Arrow, type Box, layOut, type Point } from './diagram-layout.js';
+import { type Arrow, type Box, layOut, type Point, pageWidth } from './diagram-layout.js';
 
 // Labels are set in a monospaced font, whose advance is 0.6 em, so that they can be measured without a browser.
 const titleAdvance = 7.9;
@@ -16,12 +16,14 @@ const lineHeight = 15;
 const padding = 8;
 const longestLabel = 40;
 const keyLines = 4;
+/** One long name would widen its whole column, so it is broken between words at about this length. */
+const nameLine = 20;
 /** Below this scale the labels cannot be read, so the diagram scrolls instead. */
 const smallestScale = 0.72;
 
 interface Line {
   readonly text: string;
-  readonly tone?: Tone;
+  readonly style?: Tone | 'name';
 }
 
 interface TableBox extends Box, Entity {
@@ -32,26 +34,35 @@ type LinkArrow = Arrow & Relationship;
 
 const label = (text: string): string => plain(value(text, longestLabel));
 
-function linesOf({ table, key }: Entity): Line[] {
+function nameLines(name: string): Line[] {
+  const lines = [''];
+  for (const word of plain(value(name, 2 * longestLabel)).split(/(?<=[_. ])|(?<=\p{Ll})(?=\p{Lu})/u)) {
+    const last = lines.pop() ?? '';
+    lines.push(...(last && widthOf(last + word) > nameLine ? [last, word] : [last + word]));
+  }
+  return lines.map((text) => ({ text, style: 'name' }));
+}
+
+function detailLines({ table, key }: Entity): Line[] {
   if (!table) return [{ text: 'not in this report' }];
   const shown = key.length > keyLines ? [...key.slice(0, keyLines - 1), `+${key.length - keyLines + 1} more`] : key;
   const { label: verdict, tone } = standing(table);
   const selfLinks = table.foreignKeys.filter((link) => link.table === table.name);
   return [
     ...shown.map((column) => ({ text: label(column) })),
-    ...(table.verdict === 'key' ? [] : [{ text: verdict, tone }]),
+    ...(table.verdict === 'key' ? [] : [{ text: verdict, style: tone }]),
     ...selfLinks.map((link) => ({
       text: `↻ ${[label(columnList(link.columns)), orphanTag(link)].filter(Boolean).join(': ')}`,
-      tone: linkTone(link),
+      style: linkTone(link),
     })),
   ];
 }
 
 function boxOf(entity: Entity): TableBox {
-  const lines = linesOf(entity);
-  const widths = [titleAdvance * widthOf(label(entity.name)), ...lines.map(({ text }) => lineAdvance * widthOf(text))];
+  const lines = [...nameLines(entity.name), ...detailLines(entity)];
+  const widths = lines.map(({ text, style }) => (style === 'name' ? titleAdvance : lineAdvance) * widthOf(text));
   const width = Math.ceil(Math.max(...widths)) + 2 * padding;
-  return { ...entity, lines, width, height: lineHeight * (lines.length + 1) + 12 };
+  return { ...entity, lines, width, height: lineHeight * lines.length + 12 };
 }
 
 function arrowOf(relationship: Relationship): LinkArrow {
@@ -64,14 +75,14 @@ const moveTo = (x: number, y: number): Markup => markup`transform="translate(${M
 
 function boxSvg({ id, name, table, lines, x, y, width, height }: TableBox & Point): Markup {
   const texts = lines.map(
-    ({ text, tone }, i) =>
-      markup`<text${tone && markup` class="${tone}"`} x="${padding}" y="${18 + lineHeight * (i + 1)}">${text}</text>`,
+    ({ text, style }, i) =>
+      markup`<text${style && markup` class="${style}"`} x="${padding}" y="${18 + lineHeight * i}">${text}</text>`,
   );
   const target = table && markup` href="#${id}"`;
   const place = moveTo(x - width / 2, y - height / 2);
   return markup`<a class="entity ${table && standing(table).tone}" data-id="${id}"${target} ${place}>
 <title>${printable(name)}</title><rect width="${width}" height="${height}" rx="5"/>
-<text class="name" x="${padding}" y="18">${label(name)}</text>${texts}</a>\n`;
+${texts}</a>\n`;
 }
 
 function arrowSvg({ from, to, child, link, tag, tagAt, path }: LinkArrow & { path: string; tagAt: Point }): Markup {
@@ -102,6 +113,7 @@ export function diagram({ entities, links }: Relationships): Markup {
       markup`<g ${moveTo(corner.x, corner.y)}>${arrows.map(arrowSvg)}${boxes.map(boxSvg)}</g>`,
   );
   const size = `--natural:${width}px;--least:${Math.round(smallestScale * width)}px`;
-  return markup`<svg id="diagram" role="group" aria-label="Relationships" viewBox="0 0 ${width} ${height}" style="${size}">
+  return markup`<svg id="diagram" role="group" aria-label="Relationships" viewBox="0 0 ${width} ${height}"
+style="${size}"${width > pageWidth && markup` class="wide"`}>
 <defs>${arrowheads}</defs>${drawn}</svg>`;
 }

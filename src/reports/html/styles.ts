@@ -64,6 +64,12 @@ pre { margin: 6px 0 0; padding: 10px 14px; border-radius: 6px; background: var(-
 pre code { user-select: all; }
 
 .scroll { overflow-x: auto; }
+.scroll:has(.wide) { --edge: color-mix(in srgb, var(--line) 45%, transparent);
+  /* A shadow on each side that has more to scroll to. The covers move with the content and hide it at the ends. */
+  background: linear-gradient(var(--card) 0 0) left / 16px 100% no-repeat local,
+    linear-gradient(var(--card) 0 0) right / 16px 100% no-repeat local,
+    linear-gradient(to right, var(--edge), transparent) left / 14px 100% no-repeat,
+    linear-gradient(to left, var(--edge), transparent) right / 14px 100% no-repeat; }
 table { border-collapse: collapse; width: 100%; font-size: 13.5px; }
 table[aria-label="Worst duplicates"] { width: auto; min-width: 40%; }
 th, td { padding: 4px 18px 4px 0; text-align: left; vertical-align: baseline; border-bottom: 1px solid var(--rule); }
@@ -85,6 +91,7 @@ td:nth-child(3) .bar i { background: var(--warning); }
 .axis, .tools { display: flex; gap: 16px; justify-content: space-between; align-items: baseline; }
 .tools span { display: flex; gap: 4px; }
 
+@media screen { #relationships:has(.wide) { align-self: center; width: clamp(100%, 100vw - 48px, 1900px); } }
 #diagram { display: block; margin: 8px auto 0; width: var(--zoomed, clamp(var(--least), 100%, var(--natural)));
   font: 12px var(--mono); }
 .entity, .entity:hover { text-decoration: none; }
@@ -116,7 +123,7 @@ marker { fill: var(--tone, var(--line)); }
   th, td { padding-right: 8px; }
   td code { overflow-wrap: anywhere; }
   .bar { width: 32px; }
-  .scroll { overflow: visible; }
+  .scroll { overflow: visible; background: none !important; }
   tr, pre, .verdict, #relationships { break-inside: avoid; }
   h2, summary, .table > header, .about { break-after: avoid; }
   #diagram { width: min(100%, var(--natural)); max-height: 90vh; }
