@@ -52,6 +52,9 @@ stop_process() {
       ((SECONDS < deadline)) || kill -KILL "$pid" 2>/dev/null || true
       sleep 0.2
     done
+    # A dying JVM loses its working folder a moment before it lets go of its ports.
+    deadline=$((SECONDS + 10))
+    while is_listening "${PORTS[0]}" && ((SECONDS < deadline)); do sleep 0.2; done
     echo "$SERVER is stopped" >&2
   fi
   rm -f "$HOME_DIR/pid" "$HOME_DIR/env"
