@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutStack } from '../../src/connectors/hive/server-error.js';
+import { NeverStarted, ServerError, serverError, withoutStack } from '../../src/connectors/hive/server-error.js';
 
 const stack = '\n\tat org.apache.hive.Some.method(Some.java:1)\n\tat java.base/java.lang.Thread.run(Thread.java:840)';
 
@@ -17,7 +17,19 @@ test.each([
     'Vertex failed Caused by: Disk full',
   ],
   [`Job aborted: boom${stack}\nCaused by: java.lang.RuntimeException: boom${stack}`, 'Job aborted: boom'],
+  [
+    `Execution Error, return code 2 from TezTask. Vertex failed, vertexName=Map 1, diagnostics=[Task failed : attempt_17_0001_0:java.lang.RuntimeException: Bad row${stack}`,
+    'Bad row',
+  ],
   [`java.lang.NullPointerException${stack}`, 'java.lang.NullPointerException'],
 ])('keeps the message and the root cause of failure %#', (text, message) => {
   expect(withoutStack(text)).toBe(message);
+});
+
+test.each([
+  ['Invalid SessionHandle: SessionHandle [1f]', NeverStarted],
+  ['Unable to run new queries as HiveServer2 is decommissioned or inactive, state: DECOMMISSIONING', NeverStarted],
+  ['Permission denied: user [me] does not have [SELECT] privilege', ServerError],
+])('tells whether another session may get past "%s"', (message, kind) => {
+  expect(serverError(message)).toBeInstanceOf(kind);
 });

@@ -38,6 +38,7 @@ test.each([
   ['jdbc:hive2://zk:2181/;serviceDiscoveryMode=zooKeeper;zooKeeperNamespace=hs2', 'Name one HiveServer2 host'],
   ['jdbc:hive2://host/;principal=hive/h@R;saslQop=auth-conf', 'use an endpoint with ssl=true'],
   ['jdbc:hive2://host/;ssl=true;twoWay=true', 'client certificate'],
+  ['jdbc:hive2://host/;http.header.Authorization=Bearer x', 'KEYPROBE_TOKEN'],
   ['jdbc:hive2://host/;ssl=yes', 'true or false'],
   ['jdbc:hive2://host/;sssl=true', 'Did you mean "ssl"?'],
   ['jdbc:hive2://host/;auth=delegationToken', 'takes one of'],

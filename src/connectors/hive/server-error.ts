@@ -13,6 +13,7 @@ export class NeverStarted extends PassingFault {}
 const javaClass = /\b(?:[a-z]\w*\.){2,}[A-Z][\w$]*(?:Exception|Error): ?/g;
 const preamble = /^(?:Error running query: |Error while (?:compiling|processing) statement: |FAILED: )+/;
 const endOfMessage = /\n\s+at \S+\(|\nCaused by: |;\n(?=['A-Z])|\n== SQL|\nDriver stacktrace:/;
+const tezAttempt = /^Execution Error, .*?Vertex failed, .*?attempt_\w+:/;
 const longestMessage = 1500;
 
 /** The first message and the root cause, without Java's stack, class names or Spark's query plan. */
@@ -22,6 +23,7 @@ export function withoutStack(text: string): string {
     (part.split(endOfMessage)[0] ?? '')
       .replace(javaClass, '')
       .replace(preamble, '')
+      .replace(tezAttempt, '')
       .replace(/\s+/g, ' ')
       .replace(/^(\[[\w.]+\] )\1/, '$1')
       .trim(),
@@ -35,6 +37,8 @@ export function serverError(message: string | undefined): KeyprobeError {
   // The server has restarted or timed the session out, or a load balancer has picked another one.
   if (text.startsWith('Invalid SessionHandle')) return new NeverStarted('The server no longer knows the session.');
   if (text.startsWith('Invalid OperationHandle')) return new PassingFault('The server no longer knows the statement.');
+  // A server that is shutting down, where a load balancer soon has another.
+  if (text.includes('HiveServer2 is decommissioned')) return new NeverStarted(`${text}.`);
   return new ServerError(text);
 }
 

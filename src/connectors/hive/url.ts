@@ -48,6 +48,7 @@ const discoveryAdvice = 'keyprobe does not ask ZooKeeper for a server. Name one 
 const refusals: readonly (readonly [RegExp, string])[] = [
   [/^(serviceDiscoveryMode|zooKeeper\w+)$/i, discoveryAdvice],
   [/^(twoWay|sslKeyStore|keyStore\w+)$/i, 'keyprobe cannot show a client certificate. Use a password or Kerberos.'],
+  [/^http\.header\.Authorization$/i, 'keyprobe writes the Authorization header. Put a token in KEYPROBE_TOKEN.'],
   [/^initFile$/i, 'keyprobe runs no initFile. Put its settings in the URL, after a "?".'],
 ];
 
