@@ -1,5 +1,8 @@
 export type { ConnectOptions } from './connectors/connection.js';
 export { KeyprobeError, RunStopped } from './errors.js';
+export { type BuildOptions, build } from './modelling/build/build.js';
+export type * from './modelling/build/build-report.js';
+export { type GenerateOptions, type GenerateResult, generate } from './modelling/generate/generate.js';
 export { check } from './profiling/check.js';
 export type { CheckOptions, ProfileOptions, Progress, RunOptions } from './profiling/options.js';
 export { profile } from './profiling/profile.js';

@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../errors.js';
+import { addBuildCommand } from './commands/build.js';
 import { addCheckCommand } from './commands/check.js';
+import { addGenerateCommand } from './commands/generate.js';
 import { addProfileCommand } from './commands/profile.js';
 import { addSpecCommand } from './commands/spec.js';
 import { interruptedExit, wasInterrupted } from './interruption.js';
@@ -13,7 +15,8 @@ const failedExit = 2;
 function createProgram(): Command {
   const { version, description } = createRequire(import.meta.url)('../../package.json');
   const program = new Command('keyprobe').description(description).version(version).exitOverride();
-  for (const add of [addProfileCommand, addCheckCommand, addSpecCommand]) add(program);
+  for (const add of [addProfileCommand, addCheckCommand, addSpecCommand, addGenerateCommand, addBuildCommand])
+    add(program);
   return addExamples(program, [
     'keyprobe profile orders.csv',
     'keyprobe check orders.csv --key order_id,line_no',

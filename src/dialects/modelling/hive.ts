@@ -32,6 +32,8 @@ export function hiveModelling(destination: Destination, base: Dialect = hive): M
     fromEpochMillis: (millis) =>
       `cast(concat(from_unixtime(cast(floor(${millis} / 1000.0) as bigint)), '.', lpad(cast(pmod(${millis}, 1000) as string), 3, '0')) as timestamp)`,
     matches: (text, pattern) => `(${text} rlike ${base.string(pattern)})`,
+    newestValue: (value) => `last_value(${value}, true)`,
+    oldestValue: (value) => `first_value(${value}, true)`,
     groupable: (nested) => `hash(${nested})`,
     // Hive's assertion takes no message, and its NULL has a type that no query may return.
     stopWhen: (condition) => `(assert_true(not (${condition})) is null)`,

@@ -54,6 +54,9 @@ export interface ValueDialect {
   matches(text: string, pattern: string): string;
   /** `replacement` names groups as `$1`. */
   replace(text: string, pattern: string, replacement: string): string;
+  /** Window functions, for rows in the order of `time`: the value of the newest and of the oldest row that has one. */
+  newestValue(value: string, time: string): string;
+  oldestValue(value: string, time: string): string;
   /** A form of a nested value that can be grouped. */
   groupable(nested: string): string;
   /** An expression that fails its statement where the condition holds. */
@@ -65,7 +68,7 @@ export interface TableDialect {
   readonly destination: Destination;
   /**
    * What replaces rows in one step: DELETE and INSERT in a transaction, MERGE, or INSERT OVERWRITE.
-   * `overwrite-partitions` is for an engine that empties an unpartitioned table before it has the new rows.
+   * `overwrite-partitions` is for an engine that cannot safely overwrite an unpartitioned table, which is renamed instead.
    */
   readonly publishing: 'transaction' | 'merge' | 'overwrite' | 'overwrite-partitions';
   /** Statements that a session needs before any other. */

@@ -5,7 +5,7 @@ import { columnDefinitions, standardModelling } from './standard.js';
 
 export function sparkModelling(destination: Destination): ModellingDialect {
   const hive = hiveModelling(destination, spark);
-  const { tryCast, insert, overwrite } = standardModelling(spark, destination);
+  const { tryCast, newestValue, oldestValue, insert, overwrite } = standardModelling(spark, destination);
   return {
     ...hive,
     typeName: (type) => (type.sql === 'timestamp_ntz' ? type.sql : hive.typeName(type)),
@@ -15,6 +15,8 @@ export function sparkModelling(destination: Destination): ModellingDialect {
       scale !== undefined && scale > 6 ? `format_number(${value}, '0.${'#'.repeat(scale)}')` : hive.text(value),
     tryCast,
     fromEpochMillis: (millis) => `timestamp_millis(${millis})`,
+    newestValue,
+    oldestValue,
     groupable: (nested) => `to_json(array(${nested}))`,
     stopWhen: (condition, message) =>
       `case when ${condition} then cast(raise_error(${spark.string(message)}) as string) end`,

@@ -21,7 +21,7 @@ export function columnDefinitions(base: Dialect, columns: readonly TableColumn[]
 }
 
 type Shared = Pick<ValueDialect, 'text' | 'decimalText' | 'timestampText' | 'hex' | 'sha1' | 'tryCast'> &
-  Pick<ValueDialect, 'replace' | 'groupable' | 'fromUtc'> &
+  Pick<ValueDialect, 'replace' | 'newestValue' | 'oldestValue' | 'groupable' | 'fromUtc'> &
   Pick<TableDialect, 'destination' | 'relation' | 'relationInView' | 'rename' | 'insert' | 'overwrite' | 'createView'>;
 
 /** What most engines share. Each dialect amends it. */
@@ -40,6 +40,9 @@ export function standardModelling(base: Dialect, destination: Destination): Dial
     tryCast: (value, typeName) => `try_cast(${value} as ${typeName})`,
     replace: (value, pattern, replacement) =>
       `regexp_replace(${value}, ${base.string(pattern)}, ${base.string(replacement)})`,
+    // Trino's last_value searches back through all the NULLs for each row.
+    newestValue: (value, time) => `max_by(${value}, ${time})`,
+    oldestValue: (value, time) => `min_by(${value}, ${time})`,
     groupable: (nested) => nested,
     fromUtc: (timestamp) => timestamp,
     relation,

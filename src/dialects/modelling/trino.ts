@@ -40,7 +40,8 @@ export function trinoModelling(given: Destination): ModellingDialect {
     matches: (text, pattern) => `regexp_like(${text}, ${string(pattern)})`,
     stopWhen: (condition, message) => `case when ${condition} then cast(fail(${string(message)}) as varchar) end`,
 
-    publishing: iceberg ? 'merge' : 'overwrite',
+    // Overwriting a whole Hive table fails on object stores and in a file metastore.
+    publishing: iceberg ? 'merge' : 'overwrite-partitions',
     // At its default precision a Hive catalog rounds to milliseconds, which would merge versions and change keys.
     settings: iceberg ? [] : [setting("timestamp_precision = 'NANOSECONDS'")],
     partitionLimit: { count: 100, error: /Exceeded limit of \d+ open writers/ },

@@ -3,9 +3,10 @@ import { connect } from '../../connectors/connect.js';
 import type { ConnectOptions } from '../../connectors/connection.js';
 import { modellingDialects } from '../../dialects/modelling/index.js';
 import type { Destination } from '../../dialects/modelling/modelling-dialect.js';
-import { KeyprobeError, RunStopped } from '../../errors.js';
+import { KeyprobeError } from '../../errors.js';
 import { readSpec } from '../../spec/read-spec.js';
 import { specFolder } from '../../spec/sources.js';
+import { stopSignal } from '../../stop-signal.js';
 import { loadCalendar } from '../calendar/index.js';
 import { findTrinoCatalog, isDuckDbFile, parseSchema } from '../destination.js';
 import { selectModels } from '../select-models.js';
@@ -46,15 +47,6 @@ async function clearUp(site: Site, request: BuildRequest, onSql?: (sql: string) 
   await takeInventory({ ...site, ...session }, tablesOf(request), request.run).catch(() => undefined);
 }
 
-function limitTime({ signal, timeoutSeconds }: BuildOptions): { signal: AbortSignal; release(): void } {
-  const limit = new AbortController();
-  const message = `The build ran out of its ${timeoutSeconds} s. No history is lost: run it again with a longer --timeout.`;
-  const stop = (): void => limit.abort(new RunStopped('timeout', message));
-  const timer =
-    timeoutSeconds === undefined ? undefined : setTimeout(stop, Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
-  return { signal: AbortSignal.any([limit.signal, ...(signal ? [signal] : [])]), release: () => clearTimeout(timer) };
-}
-
 /** Builds a spec's tables. Data that fails the validation gives a `failed` report; any other fault rejects. */
 export async function build(options: BuildOptions): Promise<BuildReport> {
   const started = performance.now();
@@ -86,7 +78,7 @@ export async function build(options: BuildOptions): Promise<BuildReport> {
     run: randomBytes(3).toString('hex'),
     onActivity: (activity) => options.onProgress?.(activity),
   };
-  const { signal, release } = limitTime(options);
+  const { signal, release } = stopSignal(options);
   try {
     const connection = await connect({ ...options, db: db ?? into, writable: true, signal });
     try {

@@ -55,8 +55,8 @@ function startOfDay(plan: ModelPlan, time: string): string {
   return toTimestamp(plan.dialect, dayOf(time));
 }
 
-/** One row for each version that the parent will have once this load is published. */
-function selectVersions(parent: Parent, entity: readonly string[], range: LoadRange): string {
+/** The versions that the parent will have after this load. Unless `once` is asked, one may be there twice. */
+function selectVersions(parent: Parent, entity: readonly string[], range: LoadRange, once: boolean): string {
   const { plan, loaded, built } = parent;
   const { history, loadDate } = plan;
   const parts = entity.map((_, index) => `keyprobe_part_${index + 1}`);
@@ -77,20 +77,17 @@ function selectVersions(parent: Parent, entity: readonly string[], range: LoadRa
   };
   const selects = [loaded, built].filter((reading) => reading !== undefined).map(versionsIn);
   const [fresh = '', stored] = selects;
-  if (stored !== undefined) {
-    const replacedBy = loadDate ? ['keyprobe_loaded'] : identity;
-    const replaced = select(
-      [`${loadDate ? 'distinct ' : ''}${replacedBy.join(', ')}`],
-      `from ${parenthesised(fresh)} n`,
-    );
+  if (loadDate && stored !== undefined) {
+    const replaced = select(['distinct keyprobe_loaded'], `from ${parenthesised(fresh)} n`);
     selects[1] = select(
       columns.map((column) => `b.${column}`),
       `from ${parenthesised(stored)} b`,
-      `left join ${parenthesised(replaced)} r on ${replacedBy.map((column) => `r.${column} = b.${column}`).join(' and ')}`,
-      `where r.${replacedBy[0]} is null`,
+      `left join ${parenthesised(replaced)} r on r.keyprobe_loaded = b.keyprobe_loaded`,
+      'where r.keyprobe_loaded is null',
     );
   }
-  if (!loaded || (parent.validated && !mayRepeat(plan))) return unionAll(selects);
+  const isDistinct = !loaded || (parent.validated && !mayRepeat(plan) && (loadDate || !built));
+  if (isDistinct || !once) return unionAll(selects);
   return select(
     columns.map((column) => (identity.includes(column) ? column : `min(${column}) as ${column}`)),
     `from ${parenthesised(unionAll(selects))} keyprobe_copies`,
@@ -122,14 +119,13 @@ export function linkSql(
   const { history, loadDate, businessKey } = parent.plan;
   const pairs = link.fields.map((own, i) => matchable(child, reading, own, parent.plan, businessKey[i] ?? own));
   const name = `keyprobe_link_${child.links.indexOf(link) + 1}`;
-  const versions = selectVersions(
-    parent,
-    pairs.map(([, other]) => other),
-    range,
-  );
-  const tables: CommonTable[] = [[`${name}_versions`, `${comment(`The versions of ${link.parent}.`)}\n${versions}`]];
-  const entity = pairs.map(([own]) => own);
   const day = loadDate && child.loadDate && startOfDay(child, timeColumn(child, child.loadDate));
+  const isOnTime = history !== undefined && history === loadDate && meansDays(history.type, history.rule.format);
+  const loading = day ? (isOnTime ? 'on-time' : 'late') : 'ignored';
+  const entity = pairs.map(([own]) => own);
+  const others = pairs.map(([, other]) => other);
+  const versions = selectVersions(parent, others, range, !history || loading === 'late');
+  const tables: CommonTable[] = [[`${name}_versions`, `${comment(`The versions of ${link.parent}.`)}\n${versions}`]];
   const matches = entity.map((own, index) => `${name}.keyprobe_part_${index + 1} = ${own}`);
   const key = `${name}.keyprobe_key`;
   if (!history) {
@@ -140,19 +136,14 @@ export function linkSql(
   const asOf = asOfTime(child, link, history);
   const questions = select(
     [
-      ...entity.map((own, index) => `${own} as keyprobe_part_${index + 1}`),
+      ...entity.map((own, index) => `${index === 0 ? 'distinct ' : ''}${own} as keyprobe_part_${index + 1}`),
       `${asOf} as keyprobe_as_of`,
       ...(day ? [`${day} as keyprobe_day`] : []),
     ],
     `from ${rows}`,
     where(entity.map((own) => `${own} is not null`)),
   );
-  const loading = !day
-    ? 'ignored'
-    : history === loadDate && meansDays(history.type, history.rule.format)
-      ? 'on-time'
-      : 'late';
-  tables.push(...chooseVersions(child.dialect, { name, questions, parts: entity.length, loading }));
+  tables.push(chooseVersions(child.dialect, { name, questions, parts: entity.length, loading }));
   matches.push(`${name}.keyprobe_as_of = ${asOf}`, ...(day ? [`${name}.keyprobe_day = ${day}`] : []));
   return { tables, join: `left join ${name}\n  on ${matches.join('\n  and ')}`, key };
 }

@@ -6,9 +6,9 @@ import { dayOf, toTimestamp } from './times.js';
 // (entity, time) are sorted in among the versions, where a running maximum answers them all in one pass.
 
 export interface Choice {
-  /** Of the table that is made. `<name>_versions` must exist. */
+  /** Of the table that is made. `<name>_versions` must exist, and for `late` have each version once. */
   readonly name: string;
-  /** Gives the entity's parts, `keyprobe_as_of` and, unless loading is ignored, `keyprobe_day`. */
+  /** Distinct rows of the entity's parts, `keyprobe_as_of` and, unless loading is ignored, `keyprobe_day`. */
   readonly questions: string;
   readonly parts: number;
   /** `on-time`: each version is loaded on its own day. `late`: it may be loaded on any. */
@@ -21,33 +21,40 @@ function onEntity(parts: readonly string[], left: string, right: string): string
   return parts.map((part) => `${left}.${part} = ${right}.${part}`).join(' and ');
 }
 
-function byTime(dialect: ModellingDialect, { name, loading }: Choice, parts: readonly string[]): string {
+function byTime(dialect: ModellingDialect, { name, questions, loading }: Choice, parts: readonly string[]): string {
   const none = toTimestamp(dialect, 'null');
   const hasDay = loading === 'on-time';
   const asked = ['keyprobe_as_of', ...(hasDay ? ['keyprobe_day'] : [])];
+  const moment = hasDay ? `least(${asked.join(', ')})` : asked.join();
+  const unasked = asked.map((column) => `${none} as ${column}`);
   const events = unionAll([
+    select([...parts, ...unasked, 'keyprobe_time as moment', 'keyprobe_time', 'keyprobe_key'], `from ${name}_versions`),
     select(
-      [...parts, ...asked.map((column) => `${none} as ${column}`), 'keyprobe_time as moment', 'keyprobe_time'],
-      `from ${name}_versions`,
-    ),
-    select(
-      [...parts, ...asked, `${hasDay ? `least(${asked.join(', ')})` : asked[0]} as moment`, `${none} as keyprobe_time`],
-      `from ${name}_questions`,
+      [
+        ...parts,
+        ...asked,
+        `${moment} as moment`,
+        `${none} as keyprobe_time`,
+        `${dialect.text('null')} as keyprobe_key`,
+      ],
+      `from ${parenthesised(questions)} questions`,
     ),
   ]);
-  const entity = `partition by ${parts.join(', ')}`;
+  const sorted = `partition by ${parts.join(', ')} order by moment, keyprobe_time nulls last`;
+  const whole = `over (${sorted} rows between unbounded preceding and unbounded following)`;
   const answers = select(
     [
       ...parts,
       ...asked,
-      `max(keyprobe_time) over (${entity} order by moment, keyprobe_time nulls last ${running}) as newest`,
-      `min(keyprobe_time) over (${entity}) as oldest`,
+      `${dialect.newestValue('keyprobe_key', 'keyprobe_time')} over (${sorted} ${running}) as newest`,
+      `${dialect.oldestValue('keyprobe_key', 'keyprobe_time')} ${whole} as oldest`,
+      ...(hasDay ? [`min(keyprobe_time) ${whole} as oldest_time`] : []),
     ],
     `from ${parenthesised(events)} events`,
   );
-  const fallback = hasDay ? 'case when oldest <= keyprobe_day then oldest end' : 'oldest';
+  const fallback = hasDay ? 'case when oldest_time <= keyprobe_day then oldest end' : 'oldest';
   return select(
-    [...parts, ...asked, `coalesce(newest, ${fallback}) as chosen`],
+    [...parts, ...asked, `coalesce(newest, ${fallback}) as keyprobe_key`],
     `from ${parenthesised(answers)} answers`,
     'where keyprobe_as_of is not null',
   );
@@ -57,7 +64,7 @@ function byTime(dialect: ModellingDialect, { name, loading }: Choice, parts: rea
  * Versions that no newer one overtook are in the same order by time as by load date, so two running maximums find the
  * newest that meets both limits. Only the few that were overtaken are joined by range.
  */
-function byTimeAndLoad(dialect: ModellingDialect, { name }: Choice, parts: readonly string[]): string {
+function byTimeAndLoad(dialect: ModellingDialect, { name, questions }: Choice, parts: readonly string[]): string {
   const none = toTimestamp(dialect, 'null');
   const entity = `partition by ${parts.join(', ')}`;
   const day = toTimestamp(dialect, dayOf('keyprobe_loaded'));
@@ -80,7 +87,7 @@ function byTimeAndLoad(dialect: ModellingDialect, { name }: Choice, parts: reado
     ),
     select(
       [...parts, 'keyprobe_as_of', 'keyprobe_day', `${none} as keyprobe_time`, `${none} as in_order`],
-      `from ${name}_questions`,
+      `from ${parenthesised(questions)} questions`,
     ),
   ]);
   const over = (order: string): string => `over (${entity} order by ${order}, keyprobe_time nulls last ${running})`;
@@ -112,25 +119,17 @@ function byTimeAndLoad(dialect: ModellingDialect, { name }: Choice, parts: reado
     'where a.keyprobe_time is null',
     `group by ${asked.map((column) => `a.${column}`).join(', ')}`,
   );
+  const chosen = 'case when c.late > c.regular then c.late else coalesce(c.regular, c.late, c.oldest) end';
   return select(
-    [...asked, 'case when late > regular then late else coalesce(regular, late, oldest) end as chosen'],
-    `from ${parenthesised(candidates)} candidates`,
+    [...asked.map((column) => `c.${column}`), 'v.keyprobe_key'],
+    `from ${parenthesised(candidates)} c`,
+    `join ${name}_versions v on ${onEntity(parts, 'v', 'c')}\n  and v.keyprobe_time = ${chosen}`,
   );
 }
 
-/** Gives each distinct question the key of the newest version at or before its time, else of the first. */
-export function chooseVersions(dialect: ModellingDialect, choice: Choice): CommonTable[] {
-  const { name, questions, loading } = choice;
+/** Gives each question the key of the newest version at or before its time, else of the first. */
+export function chooseVersions(dialect: ModellingDialect, choice: Choice): CommonTable {
   const parts = Array.from({ length: choice.parts }, (_, index) => `keyprobe_part_${index + 1}`);
-  const asked = [...parts, 'keyprobe_as_of', ...(loading === 'ignored' ? [] : ['keyprobe_day'])];
-  const chosen = (loading === 'late' ? byTimeAndLoad : byTime)(dialect, choice, parts);
-  const answer = select(
-    [...asked.map((column) => `c.${column}`), 'v.keyprobe_key'],
-    `from ${parenthesised(chosen)} c`,
-    `join ${name}_versions v on ${onEntity(parts, 'v', 'c')} and v.keyprobe_time = c.chosen`,
-  );
-  return [
-    [`${name}_questions`, questions.replace(/^select/, 'select distinct')],
-    [name, `${comment('The newest version at or before each time, else the first.')}\n${answer}`],
-  ];
+  const answers = (choice.loading === 'late' ? byTimeAndLoad : byTime)(dialect, choice, parts);
+  return [choice.name, `${comment('The newest version at or before each time, else the first.')}\n${answers}`];
 }
