@@ -1,6 +1,9 @@
+import { createRequire } from 'node:module';
+
 /** DuckDB is opened bare, so that no baseline pays for keyprobe's own start-up. */
 async function openDuckDb(path, signal) {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  // An import would first scan the package for its exports, and so raise the floor.
+  const { DuckDBInstance } = createRequire(import.meta.url)('@duckdb/node-api');
   const instance = await DuckDBInstance.create(path);
   return {
     async execute(sql) {

@@ -27,7 +27,9 @@ function findsKnownKeys(tables, floor) {
       const found = report.tables.find((table) => table.name === name);
       if (found?.verdict !== verdict) return false;
       if (floor?.output && floor.output.found[name].rows !== found.rows) return false;
-      return verdict === 'no-key' || spelled(found.key.columns) === spelled(key);
+      // At a small scale a key column may have one value, as inventory has one warehouse.
+      const varies = (column) => found.columns.find((other) => other.name === column).distinct !== 1;
+      return verdict === 'no-key' || spelled(found.key.columns.filter(varies)) === spelled(key.filter(varies));
     });
 }
 
