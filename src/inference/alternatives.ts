@@ -1,4 +1,4 @@
-import { accidentOf, isTime, noteworthyCost, pairsByChance } from './evidence.js';
+import { accidentOf, isTime, looksLikeCode, noteworthyCost, pairsByChance } from './evidence.js';
 import { isSubset } from './search/column-set.js';
 import { type KeySearch, manyRows, type Ranking } from './search/key-search.js';
 import { type Columns, columnSetOf, without } from './survey.js';
@@ -24,10 +24,7 @@ export async function findAlternatives(
     if (isSubset(columnSetOf(columns), keySet) || columns.some(accidentOf) || entity.every(isTime)) return false;
     // A broken key with a column added to mend it is no alternative.
     if (isSubset(keySet, columnSetOf(columns)) || !search.haveRoomFor(columns)) return false;
-    if (entity.length === 1)
-      return (
-        survey.rows < manyRows || entity.every(({ role, column }) => role !== 'plain' || column.type.kind === 'text')
-      );
+    if (entity.length === 1) return entity.every((column) => column.role !== 'plain' || looksLikeCode(column));
     return survey.rows < manyRows && entity.length <= 3 && pairsByChance(survey, columns) >= 5;
   };
   const candidates = search.bestCandidates(ranking, 8, noteworthyCost).filter(worthProof).slice(0, mostProbes);

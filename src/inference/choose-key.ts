@@ -15,10 +15,27 @@ interface Candidate {
 
 /** After this many candidates have failed in the engine, ranking gives way to growing any key. */
 const rankedFailures = 10;
+const estimatedFailures = 40;
 /** A sample is not a fair one, so it rules a spoiled key out only at this many times the tolerance. */
 const sampleAllowance = 4;
 /** The least room that a key needs if its repeats may be copies: every row loaded four times. */
 const mostCopies = 4;
+
+/** One candidate per set of columns, with the best that any line of evidence says of it. */
+function withBestEvidence(candidates: readonly Candidate[]): Candidate[] {
+  const merged = new Map<ColumnSet, Candidate>();
+  for (const candidate of candidates) {
+    const set = columnSetOf(candidate.columns);
+    const other = merged.get(set) ?? candidate;
+    const spoiled = [candidate, other].flatMap(({ spoiledCost }) => spoiledCost ?? []);
+    merged.set(set, {
+      columns: candidate.columns,
+      cost: Math.min(candidate.cost, other.cost),
+      spoiledCost: spoiled.length > 0 ? Math.min(...spoiled) : undefined,
+    });
+  }
+  return [...merged.values()];
+}
 
 class KeyChooser {
   private readonly tried = new Set<ColumnSet>();
@@ -28,6 +45,7 @@ class KeyChooser {
   /** Has failed, and the rows that show it were not fetched yet, since a spoiled key may end the search. */
   private unexplained: Counted | undefined;
   private failures = 0;
+private estimated = 0;
 
   constructor(
     private readonly search: KeySearch,
@@ -52,6 +70,7 @@ class KeyChooser {
       if (await this.explainFailure()) continue;
       if (this.failures >= rankedFailures) return this.spoiled ?? growKey(search, this.ranking, next.columns);
       const { columns } = next;
+      if (this.refuteByEstimate(columns)) continue;
       // A doubtful candidate is first tried on a slice, which refutes it at a fraction of the cost.
       const doubtful = this.failures > 0 || !search.haveRoomFor(columns);
       if (doubtful && search.mayBeKey(columns) && !this.spoiled) {
@@ -71,6 +90,15 @@ class KeyChooser {
     return this.spoiled;
   }
 
+  /** Costs no query but teaches little, so it is done only so often. It takes a shortfall that no estimate is off by. */
+  private refuteByEstimate(columns: Columns): boolean {
+    const { search } = this;
+    const isCramped = columns.length < search.eligible.length && !search.haveRoomFor(columns, search.survey.rows / 2);
+    if (!isCramped || !search.mayBeKey(columns) || this.estimated++ >= estimatedFailures) return false;
+    search.differences.addRefuted(columnSetOf(columns));
+    return true;
+  }
+
   private ranked(columns: Columns): Candidate {
     const fit =
       !columns.some(accidentOf) &&
@@ -87,13 +115,15 @@ class KeyChooser {
     const unpadded = minimal
       .map((columns) => columns.filter((one) => !accidentOf(one)))
       .filter((rest) => rest.length > 0);
-    const candidates = [...this.spelledOut, ...[...minimal, ...unpadded].map((columns) => this.ranked(columns))];
+    const found = [...minimal, ...unpadded].map((columns) => this.ranked(columns));
+    const candidates = withBestEvidence([...this.spelledOut, ...found]);
+    const minimalSets = minimal.map(columnSetOf);
     return candidates
       .filter(({ columns, cost }) => cost < limit && !this.tried.has(columnSetOf(columns)))
       .map((candidate) => {
         const open =
           search.mayBeKey(candidate.columns) &&
-          (search.haveRoomFor(candidate.columns) || minimal.includes(candidate.columns));
+          (search.haveRoomFor(candidate.columns) || minimalSets.includes(columnSetOf(candidate.columns)));
         return { candidate, open, cost: candidate.cost + (open ? 0 : (candidate.spoiledCost ?? limit)) };
       })
       .filter(({ cost }) => cost < limit)

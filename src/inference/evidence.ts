@@ -54,6 +54,8 @@ const costs = {
   /** For each doubling of the columns that stand before the key's last without being part of it. */
   gap: 0.8,
   notFirst: 0.6,
+  codeLike: 0.3,
+  scattered: 1.5,
   /** For a combination so roomy that chance alone would make it unique. */
   chance: 2,
 } as const;
@@ -79,15 +81,20 @@ function isCounter({ column, min, max, distinct }: ColumnFacts): boolean {
   return column.type.kind === 'integer' && Number(min) >= 0 && Number(max) - Number(min) < 1.5 * distinct;
 }
 
+/** Where the name says nothing the values do: counters and short codes identify, scattered numbers measure. */
+export function looksLikeCode(facts: ColumnFacts): boolean {
+  if (facts.column.type.kind === 'integer') return isCounter(facts);
+  return facts.values.slice(0, 50).every((value) => /^\S{1,20}$/.test(value));
+}
+
 function columnCost(facts: ColumnFacts): number {
-  const { role, declared, name, column, values } = facts;
+  const { role, declared, name, column } = facts;
   if (declared) return costs.declared;
   const { cost } = roles[role];
   if (role === 'own-id') return name.marker === 'id' ? cost : cost + costs.codeBesideId;
   if (role !== 'plain') return cost;
-  // Where the name says nothing the values do: counters and short codes identify, scattered numbers measure.
-  if (column.type.kind === 'integer') return isCounter(facts) ? cost - 0.2 : cost + 1.5;
-  return values.slice(0, 50).every((value) => /^\S{1,16}$/.test(value)) ? cost - 0.4 : cost;
+  if (looksLikeCode(facts)) return cost - costs.codeLike;
+  return column.type.kind === 'integer' ? cost + costs.scattered : cost;
 }
 
 /** How many pairs of rows would agree on the columns if their values were dealt at random. */

@@ -3,7 +3,7 @@ import { whyIncomparable } from '../probes/subject.js';
 import { spoiledRows } from '../result/figures.js';
 import type { ColumnReport, TableReport } from '../result/report.js';
 import { columnList, counted } from '../wording.js';
-import { accidentOf, pairsByChance } from './evidence.js';
+import { accidentOf, isTime, pairsByChance } from './evidence.js';
 import { findEvidentKeys } from './evident-keys.js';
 import type { KeySearch, Ranking } from './search/key-search.js';
 import { type ColumnFacts, type Columns, columnSetOf, namesOf, type Survey } from './survey.js';
@@ -19,16 +19,18 @@ function shorten(text: string | undefined): string | undefined {
     : text;
 }
 
-export function reportColumn({
-  column,
-  nulls,
-  distinct,
-  distinctIsExact,
-  min,
-  max,
-  comparable,
-  timeFormat,
-}: ColumnFacts): ColumnReport {
+const epochs = [['epoch_seconds', 1] as const, ['epoch_millis', 1000] as const];
+
+/** How a time is spelled in a column that is not typed as one. An id that looks like a date is no time. */
+function timeFormatOf(facts: ColumnFacts): string | undefined {
+  const { column, timeFormat, min, max } = facts;
+  if (column.format !== undefined || !isTime(facts)) return column.format;
+  if (timeFormat || column.type.kind !== 'integer') return timeFormat?.pattern;
+  return epochs.find(([, perSecond]) => Number(min) / perSecond > 6e8 && Number(max) / perSecond < 4.2e9)?.[0];
+}
+
+export function reportColumn(facts: ColumnFacts): ColumnReport {
+  const { column, nulls, distinct, distinctIsExact, min, max, comparable } = facts;
   return {
     name: column.name,
     type: column.type.sql,
@@ -38,7 +40,7 @@ export function reportColumn({
     min: shorten(min),
     max: shorten(max),
     excluded: whyIncomparable(column) ?? (nulls > 0 ? 'it has NULLs' : undefined),
-    timeFormat: column.format ?? timeFormat?.pattern,
+    timeFormat: timeFormatOf(facts),
   };
 }
 
@@ -87,10 +89,7 @@ export function cautionsFor(
 
 function whyRejected(search: KeySearch, columns: Columns): string | undefined {
   const count = search.counted.find((known) => columnSetOf(known.columns) === columnSetOf(columns))?.count;
-  if (count)
-    return isKey(count)
-      ? undefined
-      : `It has ${spoiledRows({ ...count, columns: [], reasons: [], nullsByColumn: [] })}.`;
+  if (count) return isKey(count) ? undefined : `It has ${spoiledRows(count)}.`;
   const nullable = columns.find(({ nulls }) => nulls > 0);
   if (nullable) return `${nullable.column.name} is NULL in ${counted(nullable.nulls, 'row')}.`;
   return search.mayBeKey(columns) ? undefined : 'Some rows share it.';

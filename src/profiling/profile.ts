@@ -5,6 +5,7 @@ import { type Side, sideOf } from '../inference/links/side.js';
 import { profileTable } from '../inference/profile-table.js';
 import { countOrphans } from '../probes/orphans.js';
 import type { Subject } from '../probes/subject.js';
+import { linkIdentity } from '../result/link-identity.js';
 import type { ForeignKeyReport, Report, TableReport } from '../result/report.js';
 import type { ProfileOptions } from './options.js';
 import { type Run, withRun } from './run.js';
@@ -12,17 +13,14 @@ import { type Run, withRun } from './run.js';
 const defaultTolerance = 0.05;
 const defaultLastDates = 7;
 
-const identityOf = ({ columns, table, references }: ForeignKeyReport): string =>
-  JSON.stringify([table, columns.map((column, index) => [column, references[index]]).sort()]);
-
 /** Counts a baseline's links again, even those that have too many orphans by now to be found. */
 async function recheckLinks(
   report: TableReport,
   former: readonly ForeignKeyReport[],
   subjects: ReadonlyMap<string, Subject>,
 ): Promise<void> {
-  const found = new Set(report.foreignKeys.map(identityOf));
-  for (const old of former.filter((link) => !found.has(identityOf(link)))) {
+  const found = new Set(report.foreignKeys.map(linkIdentity));
+  for (const old of former.filter((link) => !found.has(linkIdentity(link)))) {
     const [child, parent] = [subjects.get(report.name), subjects.get(old.table)];
     const columns = old.columns.flatMap((name) => child?.table.columns.find((column) => column.name === name) ?? []);
     const references = old.references.flatMap(

@@ -124,7 +124,7 @@ export function compositeCandidates(child: Side, sides: readonly Side[]): LinkCa
       const sampled = child.survey.sample.combinationsOf(positionsIn(columns));
       const isNamed = strength > strengths.none;
       if (combinationsFit(parts, sampled, parent) < (isNamed ? 0.7 : 0.95)) continue;
-      if (!isNamed && !valuesTell(parts, sampled.size, parent)) continue;
+      if (!isNamed && (child === parent || !valuesTell(parts, sampled.size, parent))) continue;
       found.push({
         child,
         columns,

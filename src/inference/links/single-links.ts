@@ -67,7 +67,7 @@ function candidateFor(
   const usesParent =
     column.name.marker !== undefined ||
     strength === strengths.playsRole ||
-    column.distinct >= 0.5 * key.distinct ||
+    (fit === 1 && column.distinct >= 0.9 * key.distinct) ||
     !holdsNumbers(key);
   if (strength > strengths.none && isNamed && usesParent && column.role !== 'ordinal') return found;
   const byValues =

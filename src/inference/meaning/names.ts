@@ -48,14 +48,20 @@ function singular(word: string): string {
 const isNumber = (word: string): boolean => /^\d+$/.test(word);
 
 export interface ColumnName {
-  /** All of its words, without numbers. */
+  /** All of its words. */
   readonly full: readonly string[];
-  /** The same, without a tag that the table's columns share, such as `l_`. */
+  /** The same, without a number at its end or a tag that the table's columns share, such as `l_`. */
   readonly words: readonly string[];
   /** Whether it ends like an id or like a code. */
   readonly marker?: 'id' | 'code';
   /** What it names: `customer` for `customer_id`. */
   readonly stem: readonly string[];
+}
+
+/** Drops words that say nothing of what a row is, unless nothing else would be left. */
+function withoutNoise(words: readonly string[]): string[] {
+  const telling = words.filter((word) => !tableNoise.has(word));
+  return (telling.every(isNumber) ? words : telling).map(singular);
 }
 
 function splitMarker(words: readonly string[]): Pick<ColumnName, 'marker' | 'stem'> {
@@ -71,10 +77,13 @@ function splitMarker(words: readonly string[]): Pick<ColumnName, 'marker' | 'ste
 }
 
 export function readColumnName(name: string, tag?: string): ColumnName {
-  const full = wordsOf(name).filter((word) => !isNumber(word));
-  const words = full.length > 1 && full[0] === tag ? full.slice(1) : full;
+  const full = wordsOf(name);
+  const words = full.slice(
+    full.length > 1 && full[0] === tag ? 1 : 0,
+    full.findLastIndex((word) => !isNumber(word)) + 1,
+  );
   const { marker, stem } = splitMarker(words);
-  return { full, words, marker, stem: stem.map(singular) };
+  return { full, words, marker, stem: withoutNoise(stem) };
 }
 
 /** The short first word that nearly all of a table's columns carry. */
@@ -87,10 +96,10 @@ export function sharedTag(names: readonly string[]): string | undefined {
 
 /** What a row of the table is: `customer` for `ods_customers_df`. */
 export function tableWords(name: string): string[] {
-  const words = wordsOf(name.slice(name.lastIndexOf('.') + 1))
-    .filter((word) => !isNumber(word))
-    .map((word) => word.replace(/(?<=.{2})(信息|主|维度?|快照|全量)?表$|(?<=.{2})信息$/u, ''));
-  return words.filter((word) => !tableNoise.has(word)).map(singular);
+  const words = wordsOf(name.slice(name.lastIndexOf('.') + 1)).map((word) =>
+    word.replace(/(?<=.{2})(信息|主|维度?|快照|全量)?表$|(?<=.{2})信息$/u, ''),
+  );
+  return withoutNoise(words);
 }
 
 /** `dept` for `department`, `cust` for `customer`. */
@@ -112,8 +121,7 @@ export function sameWord(left: string, right: string): boolean {
   return left === right || abbreviates(left, right) || abbreviates(right, left);
 }
 
-/** Whether two names say the same, however they are split into words or shortened. */
-export function sameName(left: readonly string[], right: readonly string[]): boolean {
+function saysSame(left: readonly string[], right: readonly string[]): boolean {
   if (left.length === 0 || right.length === 0) return false;
   if (left.join('') === right.join('')) return true;
   if (left.length === 1 && right.length === 1) return shortens(left.join(), right.join());
@@ -129,16 +137,39 @@ function shortens(left: string, right: string): boolean {
   );
 }
 
-/** Whether a name ends with another, as `billing_address` does with `address`. */
-export function endsWithName(words: readonly string[], ending: readonly string[]): boolean {
-  if (words.some((_, start) => sameName(words.slice(start), ending))) return true;
+function endsWith(words: readonly string[], ending: readonly string[]): boolean {
+  if (words.some((_, start) => saysSame(words.slice(start), ending))) return true;
   const glued = ending.join('');
   return (glued.length > 3 || (glued.length > 1 && isChinese(glued))) && words.join('').endsWith(glued);
 }
 
-/** Whether a name holds another anywhere in it. */
-export function holdsName(words: readonly string[], part: readonly string[]): boolean {
+function holds(words: readonly string[], part: readonly string[]): boolean {
   const glued = part.join('');
   if ((glued.length > 3 || (glued.length > 1 && isChinese(glued))) && words.join('').includes(glued)) return true;
-  return words.some((_, end) => endsWithName(words.slice(0, end + 1), part));
+  return words.some((_, end) => endsWith(words.slice(0, end + 1), part));
 }
+
+type NameTest = (left: readonly string[], right: readonly string[]) => boolean;
+
+/** Numbers tell names apart where both have some, as `area1_id` and `area2` do. In `orders_2021` one says nothing. */
+function mindingNumbers(test: NameTest): NameTest {
+  return (left, right) => {
+    const [leftNumbers, rightNumbers] = [left.filter(isNumber), right.filter(isNumber)];
+    if (leftNumbers.length + rightNumbers.length === 0) return test(left, right);
+    if (leftNumbers.length > 0 && rightNumbers.length > 0 && Number(leftNumbers.at(-1)) !== Number(rightNumbers.at(-1)))
+      return false;
+    return test(
+      left.filter((word) => !isNumber(word)),
+      right.filter((word) => !isNumber(word)),
+    );
+  };
+}
+
+/** Whether two names say the same, however they are split into words or shortened. */
+export const sameName: NameTest = mindingNumbers(saysSame);
+
+/** Whether a name ends with another, as `billing_address` does with `address`. */
+export const endsWithName: NameTest = mindingNumbers(endsWith);
+
+/** Whether a name holds another anywhere in it. */
+export const holdsName: NameTest = mindingNumbers(holds);

@@ -160,7 +160,8 @@ export class KeySearch {
   }
 
   private rank(ranking: Ranking, wanted: number, costLimit: number): { best: Columns[]; near: Columns[] } {
-    const ownCosts = this.survey.columns.map((column) => (column.eligible ? ranking.cost([column]) : 0));
+    // The columns that tell the most rows apart for their cost go first, so that a good bound is found early.
+    const ownCosts = this.survey.columns.map((column) => ranking.floor([column]) / Math.log(column.distinct + 1.01));
     const sets = this.differences.list().map((set) => set.toSorted((a, b) => (ownCosts[a] ?? 0) - (ownCosts[b] ?? 0)));
     const best: { columns: Columns; cost: number }[] = [];
     const bound = (): number => best[wanted - 1]?.cost ?? costLimit;
