@@ -45,7 +45,7 @@ class KeyChooser {
   /** Has failed, and the rows that show it were not fetched yet, since a spoiled key may end the search. */
   private unexplained: Counted | undefined;
   private failures = 0;
-private estimated = 0;
+  private estimated = 0;
 
   constructor(
     private readonly search: KeySearch,
