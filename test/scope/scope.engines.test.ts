@@ -22,24 +22,31 @@ describeEngines('the scope of a partitioned table', (sandbox) => {
     by_number: ['int', (date) => date.replaceAll('-', '')],
   };
 
-  /** Row 0 stands in the NULL partition, and row n in the nth date. */
-  function create(name, type, spell) {
-    const values = ['null', ...dates.map((date) => `'${spell(date)}'`)];
-    const rows = values.map((value, id) => `select ${id} as id, cast(${value} as ${type}) as dt`).join(' union all ');
+  /** Row n stands in the nth partition. */
+  function create(name, types, partitions) {
+    const constant = (value, i) => {
+      const type = Object.values(types)[i];
+      return value === null ? `cast(null as ${type})` : `cast(${sandbox.dialect.string(value)} as ${type})`;
+    };
+    const keys = Object.keys(types);
+    const tuples = partitions.map((values, id) => `(${id}, ${values.map(constant)})`);
+    const rows = `select * from (values ${tuples}) t(id, ${keys})`;
     return {
-      duckdb: [`copy (${rows}) to '${join(sandbox.folder, name)}' (format parquet, partition_by (dt))`],
-      trino: [`create table ${name} with (partitioned_by = array['dt']) as ${rows}`],
-      spark: [`create table ${name} using parquet partitioned by (dt) as ${rows}`],
+      duckdb: [`copy (${rows}) to '${join(sandbox.folder, name)}' (format parquet, partition_by (${keys}))`],
+      trino: [`create table ${name} with (partitioned_by = array[${keys.map((key) => `'${key}'`)}]) as ${rows}`],
+      spark: [`create table ${name} using parquet partitioned by (${keys}) as ${rows}`],
       hive: [
-        `create table ${name} (id int) partitioned by (dt ${type}) stored as parquet`,
-        `insert into ${name} values ${values.map((value, id) => `(${id}, ${value})`)}`,
+        `create table ${name} (id int) partitioned by (${keys.map((key) => `${key} ${types[key]}`)}) stored as parquet`,
+        `insert into ${name} values ${tuples}`,
       ],
     }[engine];
   }
 
   beforeAll(() =>
     sandbox.run(
-      ...Object.entries(layouts).flatMap(([name, layout]) => create(name, ...layout)),
+      ...Object.entries(layouts).flatMap(([name, [type, spell]]) =>
+        create(name, { dt: type }, [[null], ...dates.map((date) => [spell(date)])]),
+      ),
       ...(onFiles ? [] : ['create view a_view as select id, dt from by_text']),
     ),
   );
@@ -55,7 +62,10 @@ describeEngines('the scope of a partitioned table', (sandbox) => {
     const scoped = async (name, options) => {
       const table = await opened.describe(onFiles ? join(sandbox.folder, name) : name);
       const { scope, filter = 'true' } = await resolveScope(opened.connection, table, options, opened.run);
-      const ids = (await read(`select id from ${table.relation} t where ${filter}`)).flat().map(Number).sort();
+      const ids = (await read(`select id from ${table.relation} t where ${filter}`))
+        .flat()
+        .map(Number)
+        .sort((a, b) => a - b);
       return { scope, ids };
     };
     return { read, scoped };
@@ -71,6 +81,31 @@ describeEngines('the scope of a partitioned table', (sandbox) => {
       ids: [8, 9],
     });
     expect((await scoped(name, { defaultLast: 7 })).ids).toEqual(onFiles ? whole.ids : [3, 4, 5, 6, 7, 8, 9]);
+  });
+
+  const words = ["it's", 'a/b=c%20', 'A b', 'a b', engine === 'trino' ? '~' : '华东', null];
+  const numbers = Array.from({ length: 34 }, (_, index) => `${index - 3}`);
+  test.each([
+    ['words', { w: text }, [...words, ...numbers].map((word) => [word])],
+    ['numbers', { n: 'bigint' }, [...numbers, '9007199254740993', null].map((number) => [number])],
+    [
+      'regions',
+      { w: text, dt: 'date' },
+      words.flatMap((word) => [
+        [word, dates[0]],
+        [word, null],
+      ]),
+    ],
+    ['bounded', { v: 'varchar(4)' }, [['a'], [null]]],
+    ['padded', { c: 'char(4)' }, [['a'], ['abcd'], [null]]],
+    ['instants', { ts: 'timestamp' }, [['2021-03-14 02:30:00'], ['2021-03-15 00:00:00.5']]],
+    ['amounts', { d: 'decimal(5,2)' }, [['1.50'], ['10'], [null]]],
+  ])('the whole table is every partition of %s', async (name, types, partitions) => {
+    // Trino creates a timestamp partition column only at its default precision.
+    const precision = engine === 'trino' ? ["set session hive.timestamp_precision = 'MILLISECONDS'"] : [];
+    await sandbox.run(...precision, ...create(name, types, partitions));
+    const { scoped } = await openStrict();
+    expect((await scoped(name, {})).ids).toEqual(partitions.map((_, id) => id));
   });
 
   test('a row filter reaches old dates', async () => {
