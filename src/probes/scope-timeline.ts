@@ -4,7 +4,6 @@ import { findTimeFormat, readTime } from '../time-format.js';
 
 export interface ScopeColumn extends PartitionColumn {
   readonly type: ColumnType;
-  readonly evolving?: boolean;
   /** Its place in a row of the partition list. */
   readonly position: number;
 }
@@ -38,7 +37,8 @@ export function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) =
 }
 
 function spelledTime(text: string, isMonth: boolean): number | undefined {
-  const padded = text.replace(/(?<!\d)\d(?!\d)/g, '0$&');
+  // Tables of validity periods keep their current rows under a far date, such as 3000-12-31 or 4712-12-31.
+  const padded = text.replace(/^[3-9]\d{3}(?=\D?12\D?31$)/, '9999').replace(/(?<!\d)\d(?!\d)/g, '0$&');
   // Whatever follows a whole date, such as an hour or a zone, does not change the date.
   const value = /^\d{4}-\d\d-\d\d(?=[ T_]\d)|^\d{8}(?=[ T_-]\d)/.exec(padded)?.[0] ?? padded;
   const format = findTimeFormat([value]);

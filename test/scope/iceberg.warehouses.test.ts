@@ -36,13 +36,20 @@ describeEngines(
       expect(await scoped(name, {})).toMatchObject({ scope: { wholeTable: true }, rows: 21 });
     });
 
-    test('the whole table includes rows written before it was partitioned', async () => {
+    test.each([
+      ['none', 'day', 2],
+      ['month', 'day', 2],
+      ['day', 'month', 10],
+    ])('after a change from %s to %s, the whole table holds the older files too', async (before, after, newest) => {
+      const name = `${before}_to_${after}`;
+      const partitioning = (period) => `partitioning = array[${period === 'none' ? '' : `'${period}(zoned)'`}]`;
       await sandbox.run(
-        `create table ${schema()}.evolved as ${rows} where id < 18`,
-        `alter table ${schema()}.evolved set properties partitioning = array['day(zoned)']`,
-        `insert into ${schema()}.evolved ${rows} where id in (18, 19)`,
+        `create table ${schema()}.${name} with (${partitioning(before)}) as ${rows} where id < 8`,
+        `alter table ${schema()}.${name} set properties ${partitioning(after)}`,
+        `insert into ${schema()}.${name} ${rows} where id between 8 and 19`,
       );
-      expect(await scoped('evolved', {})).toMatchObject({ scope: { wholeTable: true }, rows: 20 });
+      expect(await scoped(name, {})).toMatchObject({ scope: { wholeTable: true }, rows: 20 });
+      expect(await scoped(name, { last: 1 })).toMatchObject({ rows: newest });
     });
   },
   ['trino'],

@@ -86,6 +86,7 @@ test.each([
   [['9', '10', '11']],
   [['batch_9', 'batch_10', 'batch_11']],
   [['2020-W52', '2021-W1', '2021-W10']],
+  [['20210101', '20210102', '30001231']],
   [['202011', '202012', '202101']],
 ])('--last takes the highest of %o', async (values) => {
   const partitions = values.map((value) => [value]);

@@ -4,10 +4,8 @@ import type { Column, PartitionColumn } from '../connection.js';
 /** A partition column, with the SQL that reads its value from the table's `$partitions`. */
 export interface ListedColumn extends PartitionColumn {
   readonly listed: string;
-  readonly evolving?: boolean;
 }
 
-/** Finest first. */
 const periods = ['hour', 'day', 'month', 'year'] as const;
 
 const field = (name: string): string => `"partition".${trino.name(name)}`;
@@ -27,18 +25,17 @@ function periodStart(column: string, period: (typeof periods)[number]): string {
 export function icebergPartitioning(rowType: string, columns: readonly Column[]): ListedColumn[] {
   // Some versions quote a field's name and some do not, so the type cannot be parsed, only searched.
   const fields = rowType.toLowerCase().replace(/^row\(/, ', ');
-  const hasField = (name: string, type: string): boolean =>
-    [name, trino.name(name)].some((spelling) => fields.includes(`, ${spelling} ${type}`));
-  const isColumn = (name: string): boolean => columns.some((column) => column.name === name);
+  const placeOf = (name: string, type: string): number =>
+    Math.max(...[name, trino.name(name)].map((spelling) => fields.indexOf(`, ${spelling} ${type}`)));
   return columns.flatMap(({ name, type }): ListedColumn[] => {
-    if (hasField(name, type.sql)) return [{ name, evolving: true, listed: field(name) }];
+    if (placeOf(name, type.sql) >= 0) return [{ name, evolving: true, listed: field(name) }];
     if (type.kind !== 'date' && type.kind !== 'timestamp') return [];
-    // A table whose partitioning was changed lists the old fields beside the new.
-    const used = periods.filter(
-      (period) =>
-        hasField(`${name}_${period}`, period === 'day' ? 'date' : 'integer') && !isColumn(`${name}_${period}`),
-    );
-    const starts = used.map((period) => periodStart(name, period));
-    return used[0] ? [{ name, period: used[0], evolving: true, listed: `coalesce(${starts.join(', ')}, null)` }] : [];
+    // After a change of partitioning, the newer field comes last, and holds NULL for the older files.
+    const [newest] = periods
+      .filter((period) => !columns.some((column) => column.name === `${name}_${period}`))
+      .map((period) => ({ period, place: placeOf(`${name}_${period}`, period === 'day' ? 'date' : 'integer') }))
+      .filter(({ place }) => place >= 0)
+      .sort((a, b) => b.place - a.place);
+    return newest ? [{ name, period: newest.period, evolving: true, listed: periodStart(name, newest.period) }] : [];
   });
 }
