@@ -3,8 +3,10 @@ import type { ColumnReport, ForeignKeyReport, KeyReport, Report, Scope, TableRep
 /** Stands in for a row filter, so that a reader still sees that there was one. */
 export const withheldFilter = '(withheld)';
 
-const withheldError =
-  "The engine's message may quote data, so it is withheld. Run again without --no-values to see it.";
+const withheldError = 'The error message may quote data, so it is withheld. Run again without --no-values to see it.';
+
+/** What `resolveName` says of a mistyped name. It holds names alone, and the user needs it to go on. */
+const unknownName = /^There is no \w+ ".*" in .*\. (?:Did you mean ".*"\?|It has no \w+\.)$/;
 
 /** Fields are copied by name, so one that is added to the report stays out until it is listed here as safe. */
 function only<T extends object, K extends keyof T>(source: T, fields: readonly K[]): Pick<T, K> {
@@ -51,9 +53,10 @@ function safeLink(link: ForeignKeyReport, keepSql: boolean): ForeignKeyReport {
 
 function safeTable(table: TableReport, plainSql: ReadonlySet<string>): TableReport {
   const keepSql = hasPlainSql(table);
+  const mayQuoteData = table.verdict === 'error' && !unknownName.test(table.reason ?? '');
   return {
     ...only(table, ['name', 'source', 'sourceKind', 'comment', 'rows', 'verdict']),
-    ...(table.verdict === 'error' ? { reason: withheldError } : only(table, ['reason'])),
+    ...(mayQuoteData ? { reason: withheldError } : only(table, ['reason'])),
     scope: safeScope(table.scope),
     key: table.key && safeKey(table.key, keepSql),
     history: table.history && only(table.history, ['kind', 'column', 'businessKey', 'loadColumn', 'reloadedRows']),

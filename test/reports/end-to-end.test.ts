@@ -55,6 +55,11 @@ describe('--no-values', () => {
     expect(withheld.stdout + withheld.stderr).not.toMatch(marker);
     expect(withheld.status).toBe(status);
   });
+
+  test('still names a mistyped column', async () => {
+    const { stderr } = await keyprobe(['check', 'fixtures/orders.csv', '--key', 'order_di', '--no-values']);
+    expect(stderr).toContain('Did you mean "order_id"?');
+  });
 });
 
 test('--baseline exits 0 on the same data, and 1 when a key and a link broke', async () => {

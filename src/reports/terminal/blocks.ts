@@ -1,7 +1,7 @@
 import type { Block, Fact } from '../outline/block.js';
-import { plain } from '../outline/phrase.js';
+import type { Phrase } from '../outline/phrase.js';
 import { drawGrid } from './grid.js';
-import { indent, type Paint, wrap } from './text.js';
+import { indent, type Paint, wrap, wrapPhrase } from './text.js';
 
 export interface Screen {
   readonly width: number;
@@ -17,9 +17,9 @@ function drawFacts(facts: readonly Fact[], { width, paint }: Screen): string {
   const beside = width - labelWidth >= roomBeside;
   const offset = beside ? labelWidth : margin;
   // Later lines of one item hang, so that the next item stands out.
-  const item = (text: string): string => wrap(text, width - offset - margin).replaceAll('\n', '\n  ');
+  const item = (text: Phrase): string => wrapPhrase(text, width - offset - margin).replaceAll('\n', '\n  ');
   const drawn = facts.map(({ label, lines }) => {
-    const body = indent(lines.map((line) => item(plain(line))).join('\n'), offset);
+    const body = indent(lines.map(item).join('\n'), offset);
     return paint(label, 'faint') + (beside ? body.slice(label.length) : `\n${body}`);
   });
   return drawn.join('\n');

@@ -1,7 +1,7 @@
 import Table from 'cli-table3';
 import { type Grid, keepColumns } from '../outline/block.js';
 import { plain } from '../outline/phrase.js';
-import { indent, type Paint, widthOf, wrap } from './text.js';
+import { indent, type Paint, widthOf, wrap, wrapPhrase } from './text.js';
 
 const gap = 2;
 /** Text wrapped narrower than this is harder to read than a list. */
@@ -49,14 +49,14 @@ export function drawGrid(grid: Grid, width: number, paint: Paint): string {
       paint,
     );
   if (!widths) return asList(grid, width, paint);
-  const cell = (text: string, i: number): string => wrap(text, widths[i] ?? width);
   const table = new Table({
     chars,
     colAligns: grid.headings.map(({ numeric }) => (numeric ? 'right' : 'left')),
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
   });
-  table.push(labels.map((label, i) => paint(cell(label, i), 'faint')));
-  for (const row of grid.rows) table.push(row.map(({ text, tone }, i) => paint(cell(plain(text), i), tone)));
+  table.push(labels.map((label, i) => paint(wrap(label, widths[i] ?? width), 'faint')));
+  for (const row of grid.rows)
+    table.push(row.map(({ text, tone }, i) => paint(wrapPhrase(text, widths[i] ?? width), tone)));
   return table
     .toString()
     .split('\n')

@@ -5,7 +5,7 @@ import { plain } from '../outline/phrase.js';
 import { tableBlocks } from '../outline/table.js';
 import { standing, verdictSentence } from '../outline/verdict.js';
 import { drawBlocks, type Screen } from './blocks.js';
-import { painter, type Style, wrap } from './text.js';
+import { painter, type Style, wrap, wrapPhrase } from './text.js';
 
 const ruleWidth = 72;
 
@@ -13,9 +13,19 @@ export function renderTerminal(report: Report, { width, color = false }: RenderO
   // A terminal that does not know its size says 0.
   const screen: Screen = { width: width || Number.POSITIVE_INFINITY, paint: painter(color) };
   const paragraph = (text: string, style?: Style): string => screen.paint(wrap(text, screen.width), style);
-  const verdict = (table: TableReport): string =>
-    screen.paint(paragraph(plain(verdictSentence(table, report.command)), standing(table).tone), 'strong');
-  const details = (table: TableReport): string[] => drawBlocks(tableBlocks(table, report.command), screen);
+  const verdict = (table: TableReport): string => {
+    const sentence = wrapPhrase(verdictSentence(table, report.command), screen.width);
+    return screen.paint(screen.paint(sentence, standing(table).tone), 'strong');
+  };
+  const details = (table: TableReport): string[] => {
+    // Among many tables, the SQL of those that passed would bury the rest.
+    const passed =
+      report.tables.length > 1 && table.verdict === 'key' && !table.foreignKeys.some((link) => link.failed);
+    return drawBlocks(
+      tableBlocks(table, report.command).filter(({ kind }) => kind !== 'sql' || !passed),
+      screen,
+    );
+  };
   const aboutRun = [
     ...runConcerns(report).map(({ text, tone }) => paragraph(plain(text), tone)),
     ...(report.drift?.length === 0 ? [paragraph(noDrift)] : drawBlocks(driftGrid(report), screen)),

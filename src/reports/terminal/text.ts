@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { Tone } from '../outline/block.js';
+import { type Phrase, plain } from '../outline/phrase.js';
 
 export type Style = Tone | 'strong' | 'faint';
 
@@ -28,6 +29,16 @@ export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.l
 
 export function wrap(text: string, width: number): string {
   return widthOf(text) <= width ? text : wrapAnsi(text, Math.max(width, 2), { hard: true });
+}
+
+/** Wraps between names and values, and inside one only where it is too long for a line. */
+export function wrapPhrase(phrase: Phrase, width: number): string {
+  if (widthOf(plain(phrase)) <= width) return plain(phrase);
+  // Room is left for a comma or a bracket that touches it.
+  const glued = phrase.map(({ kind, text }) =>
+    kind === 'code' && widthOf(text) < width - 1 ? text.replaceAll(' ', '\u00a0') : text,
+  );
+  return wrap(glued.join(''), width).replaceAll('\u00a0', ' ');
 }
 
 export const indent = (text: string, spaces: number): string => text.replace(/^(?=.)/gm, ' '.repeat(spaces));
