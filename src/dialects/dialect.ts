@@ -32,4 +32,6 @@ export interface Dialect {
   countDistinctCodes(expression: string, size: bigint): string;
   /** Keeps one statement within what the engine compiles quickly. */
   readonly columnsPerScan: number;
+  /** The text that a text partition column reads as in its NULL partition, where that is not NULL. */
+  readonly nullPartition?: string;
 }

@@ -20,6 +20,7 @@ export const hive: Dialect = {
   // GROUP BY tells 0.0 from -0.0, though they compare equal.
   comparable: (expression, type) => (type.kind === 'float' ? `if(${expression} = 0, 0, ${expression})` : expression),
   dayNumber: (expression) => `datediff(${expression}, date '1970-01-01')`,
+  nullPartition: '__HIVE_DEFAULT_PARTITION__',
   // No estimator is common to Hive 2, 3 and 4.
   distinctEstimate: {
     aggregate(expression, type) {

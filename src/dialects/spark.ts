@@ -9,5 +9,6 @@ export const spark: Dialect = {
     type.kind === 'nested' ? `cast(${expression} as string)` : hive.toText(expression, type),
   // Spark cannot group by a map.
   comparable: (expression, type) => (/\bmap</i.test(type.sql) ? `to_json(${expression})` : expression),
+  nullPartition: undefined,
   distinctEstimate: standard.distinctEstimate,
 };

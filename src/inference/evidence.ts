@@ -148,7 +148,7 @@ export function reasonsFor(survey: Survey, columns: Columns): string[] {
     .toSorted((a, b) => columnCost(a) - columnCost(b))
     .flatMap((facts) => {
       const reason = facts.declared ? 'is called a key in its comment' : roles[facts.role].reason;
-      const shape = isCounter(facts) && facts.distinct > 2 ? 'counts up with few gaps' : undefined;
+      const shape = isCounter(facts) && facts.distinct > survey.rows / 2 ? 'counts up with few gaps' : undefined;
       return (reason ?? shape) ? [`${facts.column.name} ${reason ?? shape}.`] : [];
     });
   const list = columnList(namesOf(columns));

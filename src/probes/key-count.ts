@@ -89,12 +89,11 @@ export async function countKeyQuickly(subject: Subject, columns: readonly Column
 
 /** A statement for a person to run: it lists the combinations that repeat or hold a NULL. */
 export function keySql(subject: Subject, columns: readonly Column[]): string {
-  const { dialect, table, filter } = subject;
+  const { dialect } = subject;
   const values = columns.map(({ name, type }) => dialect.comparable(dialect.name(name), type));
   return [
     `select ${values.join(', ')}, count(*) as row_count`,
-    `from ${table.portableRelation ?? table.relation}`,
-    ...(filter === undefined ? [] : [`where ${filter}`]),
+    `from ${rowsOf(subject, true)} t`,
     `group by ${values.join(', ')}`,
     `having count(*) > 1${values.map((value) => ` or ${value} is null`).join('')}`,
     'order by row_count desc',

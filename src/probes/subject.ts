@@ -15,10 +15,25 @@ export interface Subject {
   ask(activity: string, sql: string): Promise<readonly Row[]>;
 }
 
+/** The table's columns with the NULL partition as NULL, where it is in scope and the engine reads it as text. */
+function columnsWithNulls({ table, dialect, filter }: Subject): string | undefined {
+  const { nullPartition } = dialect;
+  if (nullPartition === undefined || !filter?.includes(nullPartition)) return undefined;
+  const columns = table.columns.map(({ name, type }) => {
+    const quoted = dialect.name(name);
+    const isAffected = type.kind === 'text' && table.partitionColumns.some((partition) => partition.name === name);
+    return isAffected ? `nullif(${quoted}, ${dialect.string(nullPartition)}) as ${quoted}` : quoted;
+  });
+  return columns.join(', ');
+}
+
 /** What follows FROM for the rows in scope. `portable` gives SQL that also runs outside this connection. */
-export function rowsOf({ table, filter }: Subject, portable = false): string {
+export function rowsOf(subject: Subject, portable = false): string {
+  const { table, filter } = subject;
   const relation = (portable && table.portableRelation) || table.relation;
-  return filter === undefined ? relation : `(select * from ${relation} where ${filter})`;
+  return filter === undefined
+    ? relation
+    : `(select ${columnsWithNulls(subject) ?? '*'} from ${relation} where ${filter})`;
 }
 
 /** A column of the rows aliased `t`, in the form in which it is grouped and joined. */
