@@ -152,10 +152,19 @@ describe('values', () => {
     ]);
   });
 
-  test('whatever is left out or looks like a total is told', async () => {
+  test('whatever is left out is told', async () => {
     const { rows, notes } = await read('Sales in May\nid,amount\n1,5\n,\n2,6\nTotal,11\n');
-    expect(rows).toHaveLength(3);
-    expect(notes).toMatch(/starts on line 2[\s\S]*1 row with no value[\s\S]*labelled as a total/);
+    expect(rows).toHaveLength(2);
+    expect(notes).toMatch(/starts on line 2[\s\S]*labelled as a total[\s\S]*1 row with no value/);
+  });
+
+  test('a total is left out only where it adds up', async () => {
+    const late = await read(`id;amount\n${manyRows((i) => `${i};0,10`)}Total;3000,00\n`);
+    expect(late.types).toEqual(['bigint', 'decimal(18,2)']);
+    expect(late.rows).toHaveLength(30_000);
+    const company = await read('name,amount\nShell,5\nEni,6\nTotal,12\n');
+    expect(company.rows).toHaveLength(3);
+    expect(company.notes).toContain('it is kept');
   });
 });
 

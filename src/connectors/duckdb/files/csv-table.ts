@@ -101,7 +101,7 @@ function sourceOf(files: readonly CsvFile[], set: FileSet): TextSource {
     isSampleWhole: files.length === 1 && files.every((file) => file.isWhole),
     unnamed: files.flatMap(({ layout }) => layout.names.filter((_, index) => layout.header?.[index]?.trim() === '')),
     nested: [],
-    skipsEmptyRows: true,
+    isSheetLike: true,
     notes: [...new Set(files.flatMap((file) => file.notes)), ...(differ ? [differentColumnsNote] : [])],
   };
 }

@@ -2,6 +2,7 @@ import { duckdb } from '../../../dialects/duckdb.js';
 import type { FileSet } from './file-set.js';
 import { folderColumnValue } from './partitions.js';
 import type { ReadContext } from './read-context.js';
+import { type LabelledRow, totalsLabelSql } from './totals-row.js';
 
 export interface LoadPlan {
   /** A relation of text columns. */
@@ -21,10 +22,8 @@ export interface Loaded {
   /** One value of each unseen column that has any. */
   readonly examples: ReadonlyMap<string, string>;
   readonly emptyRows: number;
-  readonly hasTotalsRow: boolean;
+  readonly totalsRow?: LabelledRow;
 }
-
-const totalsLabel = '(?i)\\s*((grand )?totals?|sum|summe|gesamt|合计|总计|合計):?\\s*';
 
 export function hasValueSql(names: readonly string[]): string {
   return `coalesce(${names.map((name) => duckdb.name(name)).join(', ')}) is not null`;
@@ -47,11 +46,10 @@ function loadSql({ written, names, guesses, marker }: LoadPlan, set: FileSet, ta
 function surveySql({ names, guesses, unseen, marker }: LoadPlan, table: string): string {
   const [first = ''] = names;
   const misfits = duckdb.name(marker);
-  const totals = `count(*) filter (regexp_full_match(${duckdb.name(first)}, '${totalsLabel}'))`;
   return `select
     (select string_agg(distinct place) from (select unnest(string_split(trim(${misfits}), ' ')) as place from ${table} where ${misfits} <> '')),
     count(*) - count(${misfits}),
-    ${[guesses.has(first) ? '0' : totals, ...unseen.map((name) => `min(${duckdb.name(name)})`)].join(', ')}
+    ${[guesses.has(first) ? 'null' : totalsLabelSql(first), ...unseen.map((name) => `min(${duckdb.name(name)})`)].join(', ')}
     from ${table}`;
 }
 
@@ -59,7 +57,7 @@ function surveySql({ names, guesses, unseen, marker }: LoadPlan, table: string):
 export async function firstLoad(plan: LoadPlan, set: FileSet, context: ReadContext): Promise<Loaded> {
   const { run, scratchTable } = context;
   const [survey] = await run(`${loadSql(plan, set, scratchTable)}; ${surveySql(plan, scratchTable)}`);
-  const [misfits, emptyRows, totalsRows, ...examples] = survey ?? [];
+  const [misfits, emptyRows, label, ...examples] = survey ?? [];
   if (misfits) {
     const wrong = new Set(misfits.split(',').map((index) => plan.names[Number(index)]));
     return firstLoad(
@@ -74,6 +72,6 @@ export async function firstLoad(plan: LoadPlan, set: FileSet, context: ReadConte
       plan.unseen.flatMap((name, index) => (typeof examples[index] === 'string' ? [[name, examples[index]]] : [])),
     ),
     emptyRows: Number(emptyRows),
-    hasTotalsRow: totalsRows === '1',
+    ...(label && { totalsRow: { column: plan.names[0] ?? '', label } }),
   };
 }

@@ -138,7 +138,7 @@ async function loadRecords(
     isSampleWhole: sample.length < sampledRows,
     unnamed: [],
     nested: names.filter((_, index) => keys[index]?.isNested),
-    skipsEmptyRows: false,
+    isSheetLike: false,
     notes: [
       ...(rowsKey === undefined ? [] : [`The rows are those of the list under "${rowsKey}".`]),
       ...renamingNotes(headers, names),

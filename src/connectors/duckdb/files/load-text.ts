@@ -10,6 +10,7 @@ import { folderColumnValue } from './partitions.js';
 import type { FileContents, ReadContext } from './read-context.js';
 import { matches, printedType, type Reading, readingsFor, specFormatOf } from './readings.js';
 import { type SampledColumn, sampledColumns, selectItem, type TextSource, unionOf } from './text-source.js';
+import { addsUp, withoutTotals } from './totals-row.js';
 import { findOddRow, type TextReason, typingNotes } from './typing-notes.js';
 
 interface TextColumn extends SampledColumn {
@@ -86,13 +87,13 @@ function columnOf({ name, type, reading, format }: TypedColumn): Column {
   };
 }
 
-function rowNotes({ emptyRows, hasTotalsRow }: Loaded, source: TextSource): string[] {
+function rowNotes({ emptyRows, totalsRow }: Loaded, source: TextSource): string[] {
   return [
-    ...(source.skipsEmptyRows && emptyRows > 0
+    ...(source.isSheetLike && emptyRows > 0
       ? [`Left out: ${counted(emptyRows, 'row')} with no value in any column.`]
       : []),
-    ...(hasTotalsRow
-      ? ['One row is labelled as a total, and is counted like any other. Leave it out with --where.']
+    ...(source.isSheetLike && totalsRow
+      ? ['One row is labelled as a total but is not shown to be one, so it is kept. Use --where to leave it out.']
       : []),
   ];
 }
@@ -105,7 +106,7 @@ function fileRelations(
 ): Pick<FileContents, 'writtenRelation' | 'portableRelation'> {
   const names = columns.map(({ name }) => name);
   const rows = unionOf(source.parts.map((part) => part.portableSelect ?? part.select));
-  const from = source.skipsEmptyRows ? `${rows} where ${hasValueSql(names)}` : rows;
+  const from = source.isSheetLike ? `${rows} where ${hasValueSql(names)}` : rows;
   const texts = [...names, ...set.folderColumns.map(({ name }) => name)].map((name) => duckdb.name(name));
   const values = columns.map(typedItem);
   return {
@@ -151,8 +152,13 @@ export async function loadText(source: TextSource, set: FileSet, context: ReadCo
   const judged = columns.filter(({ reading }) => reading !== undefined);
   if (judged.length > 0) await run(retypeSql(scratchTable, judged));
 
+  const { totalsRow } = loaded;
+  if (totalsRow && source.isSheetLike && source.parts.length === 1) {
+    const numbers = columns.filter(({ type }) => /^(bigint|decimal)/.test(type)).map(({ name }) => name);
+    if (await addsUp(totalsRow, numbers, context)) return loadText(withoutTotals(source, totalsRow), set, context);
+  }
   const hidden = [marker, ...strays.map(({ name }) => name)].map((name) => duckdb.name(name));
-  const filter = source.skipsEmptyRows && loaded.emptyRows > 0 ? ` where ${duckdb.name(marker)} is not null` : '';
+  const filter = source.isSheetLike && loaded.emptyRows > 0 ? ` where ${duckdb.name(marker)} is not null` : '';
   const reasons = new Map(columns.flatMap(({ name, textReason }) => (textReason ? [[name, textReason]] : [])));
   return {
     relation: `(select * exclude (${hidden.join(', ')}) from ${scratchTable}${filter})`,

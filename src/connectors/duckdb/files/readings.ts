@@ -22,6 +22,8 @@ const whole = '(?:0|[1-9]\\d*)';
 const exponent = '(?:[eE][-+]\\d{1,2})?';
 const grouped = (mark: string): string => `-?(?:0|[1-9]\\d{0,2}(?:${mark}\\d{3})*)`;
 const integer = '(?:0|-?[1-9]\\d{0,37})';
+// Accountants write a negative amount as (7.00) or 7.00-.
+const amount = `(?:${whole}|[1-9]\\d{0,2}(?:,\\d{3})+)(?:\\.\\d+)?`;
 const spaces = '[ \u00a0\u202f]';
 
 const withPoint = (text: string): string => `replace(${text}, ',', '.')`;
@@ -45,6 +47,12 @@ const numbers: readonly Reading[] = [
     type: 'decimal',
     pattern: `${grouped("[,']")}(?:\\.\\d+)?`,
     respell: (text) => without("[,']", text),
+    needsFraction: true,
+  },
+  {
+    type: 'decimal',
+    pattern: `[-−]?${amount}|${amount}-|\\(${amount}\\)`,
+    respell: (text) => `(if(regexp_matches(${text}, '[-−(]'), '-', '') || ${without('[^\\d.]', text)})`,
     needsFraction: true,
   },
   ...['\\.', spaces].map((mark) => ({

@@ -21,7 +21,8 @@ export interface TextSource {
   readonly unnamed: readonly string[];
   /** Columns that hold JSON objects or arrays. */
   readonly nested: readonly string[];
-  readonly skipsEmptyRows: boolean;
+  /** The rows may have been laid out for people, with empty rows and a row of totals among them. */
+  readonly isSheetLike: boolean;
   readonly notes: readonly string[];
 }
 
