@@ -4,7 +4,7 @@ import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { duckdb } from '../../dialects/duckdb.js';
 import { KeyprobeError, messageOf } from '../../errors.js';
 import type { ConnectOptions } from '../connection.js';
-import { loadDriver } from './driver.js';
+import { startInMemory } from './driver.js';
 
 export interface OpenInstance {
   readonly instance: DuckDBInstance;
@@ -48,7 +48,7 @@ async function limitMemory(connection: DuckDBConnection, limit: string): Promise
 /** The instance is in memory and the user's file is attached to it, so that loaded files never land in that file. */
 export async function openInstance(options: ConnectOptions, spillPath: string | undefined): Promise<OpenInstance> {
   const { db, memoryLimit, writable = false } = options;
-  const instance = await loadDriver().DuckDBInstance.create(':memory:', {
+  const instance = await startInMemory({
     autoinstall_known_extensions: 'false',
     temp_directory: spillPath ?? '',
   });

@@ -22,7 +22,7 @@ export async function describeWritten(
     const { portableRelation, writtenRelation, columns } = await connection.describe(found, run);
     if (portableRelation !== undefined) return { relation: writtenRelation ?? portableRelation, columns };
     throw new KeyprobeError(
-      `Plain SQL cannot read ${path}, which keyprobe has to convert first. Use keyprobe build, or save it as a regular CSV file in UTF-8.`,
+      `Plain SQL cannot read ${path}, which keyprobe has to convert first: it is a workbook or not plain UTF-8, or has mixed line ends, stray quotes or lines of spaces. Use keyprobe build, or save it again as CSV in UTF-8.`,
     );
   } finally {
     await connection.close();

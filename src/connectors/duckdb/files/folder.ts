@@ -13,7 +13,7 @@ export interface FolderEntries {
 
 // Spark and Hive write part-00001 and 000001_0, DuckDB data_1, Trino 20210101_120000_00001_abcde_..., others a UUID.
 const partName =
-  /^(part[-_.](\w-)?\d|data_\d+(_\d+)*\.|\d{5,}_\d+(\D|$)(?<!^\d{8}_\d{6}\.)|[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4})/i;
+  /^(part[-_.](\w-)?\d|data_\d+(_\d+)*\.|0\d{5}_\d|\d{8}_\d{6}_\d{5}_|[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4})/i;
 
 export function statOf(path: string): Stats | undefined {
   try {
