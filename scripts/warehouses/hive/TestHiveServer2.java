@@ -1,5 +1,8 @@
 import java.lang.reflect.Field;
 import java.net.InetAddress;
+import javassist.ClassPool;
+import javassist.CtClass;
+import javassist.CtField;
 import javax.jdo.PersistenceManager;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.PersistenceManagerProvider;
@@ -7,10 +10,11 @@ import org.apache.hadoop.hive.metastore.model.MPartitionColumnStatistics;
 import org.apache.hadoop.hive.metastore.model.MTableColumnStatistics;
 import org.apache.hive.service.server.HiveServer2;
 
-/** Starts Hive's own HiveServer2, after two preparations that its settings cannot make. */
+/** Starts Hive's own HiveServer2, after the preparations that its settings cannot make. */
 public class TestHiveServer2 {
   public static void main(String[] arguments) throws Exception {
     listenOnLoopbackOnly();
+    numberTezApplications();
     createStatisticsTables();
     HiveServer2.main(arguments);
   }
@@ -22,6 +26,18 @@ public class TestHiveServer2 {
   private static void listenOnLoopbackOnly() throws ReflectiveOperationException {
     Object addresses = field(InetAddress.class, "impl").get(null);
     field(addresses.getClass(), "anyLocalAddress").set(addresses, InetAddress.getLoopbackAddress());
+  }
+
+  /**
+   * Local Tez names each session's application by the clock and the number 1. Two sessions that
+   * start in one millisecond would share the name, and read each other's rows. This counts them.
+   */
+  private static void numberTezApplications() throws Exception {
+    CtClass client = ClassPool.getDefault().get("org.apache.tez.client.LocalClient");
+    String counter = "java.util.concurrent.atomic.AtomicInteger";
+    client.addField(CtField.make("static " + counter + " made = new " + counter + "();", client));
+    client.getDeclaredConstructor(new CtClass[0]).insertAfter("appIdNumber = made.incrementAndGet();");
+    client.toClass();
   }
 
   /** The metastore makes a table when its object is first used, but reads these with plain SQL. */
