@@ -1,20 +1,19 @@
-import { resolve } from 'node:path';
 import { KeyprobeError } from '../errors.js';
 import type { RunOptions, TableClaim } from '../profiling/options.js';
 import type { Report } from '../result/report.js';
 import { readSpec } from './read-spec.js';
 import { rowKeyOf } from './row-key.js';
-import { specFolder } from './sources.js';
+import { sourcePath, specFolder } from './sources.js';
 import type { Spec } from './spec-schema.js';
 
-/** What a build will demand of each source. `locate` gives the name by which a connection finds a model's source. */
-export function claimsOf(spec: Spec, locate: (source: string) => string): TableClaim[] {
+/** What a build will demand of each source. */
+function claimsOf(spec: Spec, folder: string, hasDatabase: boolean): TableClaim[] {
   const businessKeys = new Map(spec.models.map(({ name, businessKey }) => [name, businessKey]));
   return spec.models.map((model) => {
     const key = rowKeyOf(model);
     return {
       name: model.name,
-      source: locate(model.source),
+      source: sourcePath(model, folder, hasDatabase) ?? model.source,
       sheet: model.sheet,
       encoding: model.encoding,
       key,
@@ -38,6 +37,5 @@ export async function checkSpec(path: string, options: RunOptions = {}): Promise
     throw new KeyprobeError(`${path} has no models, so there is nothing to check. Add one, or uncomment one.`);
   }
   const { checkClaims } = await import('../profiling/check.js');
-  const locate = (source: string): string => (options.db === undefined ? resolve(specFolder(path), source) : source);
-  return checkClaims(claimsOf(spec, locate), options);
+  return checkClaims(claimsOf(spec, specFolder(path), options.db !== undefined), options);
 }

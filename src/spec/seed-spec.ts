@@ -12,6 +12,7 @@ import { findingsFor } from './seed/findings.js';
 import { nameAdditions } from './seed/free-names.js';
 import { draftModel, type ModelDraft } from './seed/model-draft.js';
 import { modelLines } from './seed/render.js';
+import { withWrittenKeys } from './seed/written-keys.js';
 import { isSourceOf, sourceOf, specFolder } from './sources.js';
 import { type Model, type Spec, specVersion } from './spec-schema.js';
 
@@ -63,7 +64,8 @@ function findSubjects(report: Report, spec: Spec, editor: SpecEditor, ledger: Le
       foreignKeys.map((link) => link.table).filter((parent) => parent !== name),
     ),
   );
-  return tables.map((table) => {
+  return tables.map((profiled) => {
+    const table = withWrittenKeys(profiled, tables);
     const source = sourceOf(table, folder);
     const existing = spec.models.filter((model) => isSourceOf(model.source, table, folder));
     const earlier = ledger.get(source);

@@ -1,18 +1,21 @@
-import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { parseColumnType } from '../dialects/column-type.js';
-import type { ColumnReport, TableReport } from '../result/report.js';
+import { isOnDisk, looksLikePath } from '../connectors/duckdb/files/locate-files.js';
+import type { TableReport } from '../result/report.js';
+import type { Model } from './spec-schema.js';
 
 /** The folder that a spec's file sources are relative to. A spec with no path stands in the current one. */
 export function specFolder(specPath: string | undefined): string {
   return specPath === undefined ? resolve() : dirname(resolve(specPath));
 }
 
+/** The path of a model's source, where that is a file or a folder. Beside a database, a bare word is a table. */
+export function sourcePath(model: Model, folder: string, hasDatabase: boolean): string | undefined {
+  return hasDatabase && !looksLikePath(model.source) ? undefined : resolve(folder, model.source);
+}
+
 /** A report does not tell whether a source that could not be opened is a file. */
 function isFile({ source, sourceKind }: TableReport): boolean {
-  return sourceKind === undefined
-    ? source !== undefined && existsSync(source.replace(/\*\*$/, ''))
-    : sourceKind === 'file';
+  return sourceKind === undefined ? source !== undefined && isOnDisk(source) : sourceKind === 'file';
 }
 
 /** A profiled table as a spec in `folder` spells it. */
@@ -34,10 +37,4 @@ export function isWorkbook({ source = '', sourceKind }: TableReport): boolean {
 
 export function isTextFile(table: TableReport): boolean {
   return table.sourceKind === 'file' && !isWorkbook(table) && !/\.parquet$/i.test(table.source ?? '');
-}
-
-/** Whether a key column goes without a `type`, so that `7.0` and `7` stay two keys whatever later rows bring. */
-export function isHashedAsWritten({ type }: ColumnReport, { source = '', sourceKind }: TableReport): boolean {
-  const isDelimited = sourceKind === 'file' && /\.(csv|tsv|txt)(\.\w+)?$/i.test(source);
-  return isDelimited && ['decimal', 'float', 'boolean'].includes(parseColumnType(type).kind);
 }

@@ -4,6 +4,7 @@ import type { TableReport } from '../../result/report.js';
 import { columnList, counted } from '../../wording.js';
 import { rowKeyOf } from '../row-key.js';
 import { scopeOf } from '../seed/evidence.js';
+import { isTextFile } from '../sources.js';
 import type { Model } from '../spec-schema.js';
 
 const fold = (name: string): string => name.toLowerCase();
@@ -45,7 +46,9 @@ function columnDrift(model: Model, table: TableReport): string[] {
     );
     const unlabelled = codes?.size && !expression ? (column.values ?? []).filter((value) => !codes.has(value)) : [];
     return [
-      ...(was === is ? [] : [`column ${name} is ${type} in the spec and ${column.type} in the source.`]),
+      ...(was === is || (isTextFile(table) && was === 'varchar')
+        ? []
+        : [`column ${name} is ${type} in the spec and ${column.type} in the source.`]),
       ...(unlabelled.length > 0 ? [`column ${name} has codes with no label: ${unlabelled.join(', ')}.`] : []),
     ];
   });

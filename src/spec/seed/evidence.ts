@@ -4,7 +4,6 @@ import { spoiledRows } from '../../result/figures.js';
 import type { ColumnReport, ForeignKeyReport, KeyReport, TableReport } from '../../result/report.js';
 import { withheldFilter } from '../../result/without-values.js';
 import { columnList, counted, formatCount } from '../../wording.js';
-import { isHashedAsWritten } from '../sources.js';
 import type { Grain } from './times.js';
 import { scalar } from './yaml-text.js';
 
@@ -56,8 +55,7 @@ function mendingOf(table: TableReport, key: KeyReport, grain: Grain, dialect: Di
 }
 
 /** Whether the recipe for surrogate keys has a text for every value of the column. */
-function isHashable(column: ColumnReport, table: TableReport): boolean {
-  if (isHashedAsWritten(column, table)) return true;
+function isHashable(column: ColumnReport): boolean {
   const { kind } = parseColumnType(column.type);
   return kind === 'float' ? column.whole === true : kind !== 'nested' && kind !== 'other';
 }
@@ -91,10 +89,10 @@ export function obstacleOf(table: TableReport, grain: Grain, dialect: Dialect): 
     const fault = `its key ${columnList(key.columns)} is broken by ${spoiledRows(key)}, on ${scopeOf(table)}.`;
     return [fault, ...mendingOf(table, key, grain, dialect)];
   }
-  const refused = table.columns.find((column) => grain.businessKey.includes(column.name) && !isHashable(column, table));
+  const refused = table.columns.find((column) => grain.businessKey.includes(column.name) && !isHashable(column));
   if (!refused) return [];
   return [
-    `its key ${columnList(key.columns)} holds ${refused.name}, a ${refused.type}, which engines print differently.`,
+    `its key column ${refused.name} is a ${refused.type}, which engines print differently.`,
     ...otherKeys(table),
     `Store it as a decimal or as text in the source, or ${byHand}`,
   ];

@@ -1,6 +1,5 @@
 import type { TableReport } from '../../result/report.js';
 import { columnList } from '../../wording.js';
-import { isHashedAsWritten } from '../sources.js';
 import type { Model } from '../spec-schema.js';
 import { type ColumnDraft, draftColumn } from './column-rule.js';
 import { columnsToParent, type LinkDraft } from './links.js';
@@ -44,10 +43,6 @@ export function findingsFor(
     model.partition,
     ...[...model.foreignKeys, ...table.foreignKeys].flatMap(({ columns }) => columns),
   ]);
-  const columns = table.columns.map((column) => {
-    const draft = draftColumn(column, identifying.has(column.name));
-    const isUntyped = model.businessKey.includes(column.name) && isHashedAsWritten(column, table);
-    return isUntyped ? { ...draft, rule: { ...draft.rule, type: undefined } } : draft;
-  });
+  const columns = table.columns.map((column) => draftColumn(column, identifying.has(column.name)));
   return { links, remarks, columns };
 }

@@ -11,7 +11,10 @@ const typedWord = /^(y|n|yes|no|on|off|true|false|null)$/i;
 
 /** A name or a text, safe in block and in flow style. */
 export function scalar(text: string): string {
-  return plainText.test(text) && !typedWord.test(text) ? text : oneLine(JSON.stringify(text));
+  if (plainText.test(text) && !typedWord.test(text)) return text;
+  const readsBetterInApostrophes =
+    text.includes('"') && !text.includes("'") && oneLine(text) === text && !/\p{Cs}/u.test(text);
+  return readsBetterInApostrophes ? `'${text}'` : oneLine(JSON.stringify(text));
 }
 
 /** A data value, which goes bare where any YAML reader would print it back the same. */
@@ -29,7 +32,7 @@ export function entries(fields: Readonly<Record<string, string | undefined>>): s
 }
 
 export function flowMap(pairs: readonly string[]): string {
-  return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
+  return `{ ${pairs.join(', ')} }`;
 }
 
 export function comment(text: string): string {
