@@ -4,6 +4,7 @@ import { connect as connectTcp } from 'node:net';
 import { dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { keyprobe } from '../support/cli.js';
 import { testSetting } from '../support/engines.js';
 import { listenOnLoopback, startHttpProxy, startTcpProxy } from '../support/fault-proxy.js';
 import { failureOf, open } from './support.js';
@@ -32,6 +33,18 @@ describe.skipIf(!secured)('logging in to Trino', () => {
     expect(await run('select current_user')).toEqual([[user]]);
     expect(connection.label).not.toContain(password);
     expect(connection.label).not.toContain(token);
+  });
+
+  test.each([
+    ['profile', '--format', 'html', '--show-sql'],
+    ['check', '--key', 'r_regionkey', '--format', 'json'],
+    ['spec'],
+  ])('%s shows no password from its URL', async (command, ...flags) => {
+    const db = `trino://${user}:${password}@${host}/tpch/tiny?ca=${ca}`;
+    const { status, stdout, stderr } = await keyprobe([command, '--db', db, 'region', ...flags]);
+    expect(status).toBe(0);
+    expect(stdout).toContain('r_regionkey');
+    expect(stdout + stderr).not.toContain(password);
   });
 
   test('nobody is asked for a password that the server does not need', async () => {

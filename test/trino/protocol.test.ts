@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { redactor } from '../../src/connectors/remote/secrets.js';
@@ -47,6 +48,12 @@ test('an error quotes a web page, but not a broken result, which may hold rows',
   const messageFor = (body) => answerFault({ status: 200, headers: {}, body }, readSettings('trino://db', {})).message;
   expect(messageFor('<style>p {}</style><h1>Sign in</h1>')).toContain('a Trino result: Sign in.');
   expect(messageFor('{"data":[["ann@example.com"')).not.toContain('ann');
+});
+
+test('a slow answer is awaited past the life of an idle socket', async () => {
+  const { run, gateway } = await openAfterLogin(() => sleep(4500, page({ data: [[1]] })));
+  expect(await run('select 1')).toEqual([['1']]);
+  expect(gateway.requests).toHaveLength(2);
 });
 
 test('Retry-After is honoured', async () => {

@@ -52,7 +52,10 @@ export async function runWrite(transport: Transport, sql: string, signal: AbortS
     if (!(error instanceof PassingFault) || error instanceof NotDelivered) throw error;
     throw new KeyprobeError(`${error.message} The statement writes, so it was not sent again.`);
   };
-  const first = await withRetries(() => transport.submit(sql, signal).catch(refuseRepeat), signal, requestBackoff);
+  // With no second try to fall back on, it waits longer for the first.
+  const submit = (): Promise<Page> =>
+    transport.submit(sql, signal, 3 * transport.settings.silenceMs).catch(refuseRepeat);
+  const first = await withRetries(submit, signal, requestBackoff);
   return follow(transport, first, signal).catch(refuseRepeat);
 }
 

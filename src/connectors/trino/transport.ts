@@ -46,10 +46,10 @@ export class Transport {
     };
   }
 
-  async submit(sql: string, signal: AbortSignal): Promise<Page> {
+  async submit(sql: string, signal: AbortSignal, silenceMs?: number): Promise<Page> {
     const headers = { 'X-Trino-Session': encodePairs([...this.session]) || false };
     const url = `${this.settings.origin}/v1/statement`;
-    return this.#read(await this.#send(url, { method: 'POST', data: Buffer.from(sql), headers }, signal));
+    return this.#read(await this.#send(url, { method: 'POST', data: Buffer.from(sql), headers }, signal, silenceMs));
   }
 
   /** The same address gives the same page again, so a poll may be repeated. */
@@ -66,8 +66,13 @@ export class Transport {
     for (const agent of Object.values(this.#agents)) agent.destroy();
   }
 
-  async #send(url: string, request: Record<string, unknown>, signal: AbortSignal): Promise<Answer> {
-    const { origin, label, silenceMs } = this.settings;
+  async #send(
+    url: string,
+    request: Record<string, unknown>,
+    signal: AbortSignal,
+    silenceMs: number = this.settings.silenceMs,
+  ): Promise<Answer> {
+    const { origin, label } = this.settings;
     const { protocol, hostname } = new URL(url);
     if (origin.startsWith('https:') && protocol !== 'https:') {
       throw new KeyprobeError(
