@@ -1,8 +1,10 @@
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { testSetting } from '../support/engines.js';
+import { startHttpProxy } from '../support/fault-proxy.js';
 import { failureOf, open, rowsOf } from './support.js';
 
 const password = testSetting('PASSWORD');
@@ -89,4 +91,14 @@ describe.each([
   onServer('tells a user with no principal to add one', async () => {
     await expect(open(url)).rejects.toThrow('add ;principal=');
   });
+});
+
+test.runIf(testSetting('HIVE_HTTP'))('a token reaches a gateway on hive as a bearer, and is not shown when refused', async () => {
+  const ca = testSetting('CA');
+  const [key, cert] = ['server.key', 'server.pem'].map((name) => readFileSync(join(dirname(ca), name)));
+  const gateway = await startHttpProxy(testSetting('HIVE_HTTP'), () => ({ kind: 'answer', status: 401 }), { key, cert });
+  const error = await failureOf(open(`${gateway.url};transportMode=http;sslTrustStore=${ca}`, { token: 'my.token' }));
+  expect(gateway.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer my.token']);
+  expect(error.message).toContain('KEYPROBE_TOKEN is current');
+  expect(inspect(error)).not.toContain('my.token');
 });
