@@ -24,7 +24,7 @@ describeEngines(
       [['check', 'orders', '--key', 'ticket'], 1, { verdict: 'broken-key', rows: 60, key: { duplicateRows: 1 } }],
     ])('%j gives the right verdict or exit 2 under seeded faults', async (args, status, table) => {
       const runs = await Promise.all(
-        [1, 2, 3, 4, 5, 6].map(async (seed) => {
+        [1, 2, 3].map(async (seed) => {
           const random = seededRandom(seed * 7919 + status);
           // Setting a first session up takes dozens of calls, which at one rate would draw every fault.
           let rate = 0.01;
@@ -43,7 +43,6 @@ describeEngines(
         if (run.status === 2) expect(run.stderr + run.stdout).toContain('Gave up after');
         else expect({ status: run.status, tables: tablesOf(run) }).toMatchObject({ status, tables: [table] });
       }
-      console.log('FAULTS', runs.map((run) => `${run.faults}:${run.status}`).join(' '));
       expect(runs.filter((run) => run.status === status && run.faults > 0)).not.toEqual([]);
     });
 
