@@ -2,7 +2,7 @@ import { dialects } from '../dialects/index.js';
 import type { Report, TableReport } from '../result/report.js';
 import { withoutValues } from '../result/without-values.js';
 import { commentedSources, findLeftOut, markOfBlock } from './merge/commented-out.js';
-import { findDrift } from './merge/drift.js';
+import { findDrift, findLostSources } from './merge/drift.js';
 import { extendModel, marksOf } from './merge/extend-model.js';
 import { isLedgerLine, type Ledger, ledgerLines, readLedger } from './merge/ledger.js';
 import { SpecEditor } from './merge/spec-editor.js';
@@ -139,6 +139,8 @@ export function seedSpec(report: Report, options: SeedOptions = {}): SeededSpec 
     else if (subject.existing.length === 0)
       leftOut.push(`${subject.table.name} is left out: its model was removed or commented out.`);
   }
+  const unprofiled = spec.models.filter(({ name }) => !profiled.has(name));
+  drift.push(...findLostSources(unprofiled, specFolder(options.path)));
   editor.add([], 'models', newLines);
   if (newLines.length > 0 || additions.length > 0) rewriteLedger(editor, ledger);
   const text = editor.toString();

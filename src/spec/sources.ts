@@ -38,3 +38,7 @@ export function isWorkbook({ source = '', sourceKind }: TableReport): boolean {
 export function isTextFile(table: TableReport): boolean {
   return table.sourceKind === 'file' && !isWorkbook(table) && !/\.parquet$/i.test(table.source ?? '');
 }
+
+export function isLostFile({ source }: Model, folder: string): boolean {
+  return looksLikePath(source) && !isOnDisk(resolve(folder, source));
+}

@@ -179,3 +179,8 @@ test('drift is reported and nothing is rewritten', () => {
     ].map((message) => expect.stringMatching(message)),
   );
 });
+
+test('a file that is gone is drift', () => {
+  const existing = 'version: 1\nmodels:\n  a: { source: no-such-file.csv, businessKey: id }\n';
+  expect(seed([], { existing }).drift).toEqual(['a: its source no-such-file.csv is no longer there.']);
+});

@@ -4,7 +4,7 @@ import type { TableReport } from '../../result/report.js';
 import { columnList, counted } from '../../wording.js';
 import { rowKeyOf } from '../row-key.js';
 import { scopeOf } from '../seed/evidence.js';
-import { isTextFile } from '../sources.js';
+import { isLostFile, isTextFile } from '../sources.js';
 import type { Model } from '../spec-schema.js';
 
 const fold = (name: string): string => name.toLowerCase();
@@ -72,4 +72,11 @@ export function findDrift(model: Model, table: TableReport, profiled: ReadonlySe
   if (table.columns.length > 0 && table.rows)
     drift.push(...columnDrift(model, table), ...linkDrift(model, table, profiled));
   return drift.map((message) => `${model.name}: ${message}`);
+}
+
+/** The models whose file or folder is gone. A table that was not profiled may just not have been asked for. */
+export function findLostSources(models: readonly Model[], folder: string): string[] {
+  return models
+    .filter((model) => isLostFile(model, folder))
+    .map(({ name, source }) => `${name}: its source ${source} is no longer there.`);
 }
