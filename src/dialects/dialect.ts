@@ -32,6 +32,8 @@ export interface Dialect {
   countDistinctCodes(expression: string, size: bigint): string;
   /** Keeps one statement within what the engine compiles quickly. */
   readonly columnsPerScan: number;
+  /** Whether a WITH query that is used twice is run once. Trino and Hive run it again at each use. */
+  readonly sharesSubqueries: boolean;
   /** The text that a text partition column reads as in its NULL partition, where that is not NULL. */
   readonly nullPartition?: string;
 }

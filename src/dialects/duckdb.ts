@@ -12,4 +12,5 @@ export const duckdb: Dialect = {
       ? `coalesce(bit_count(bitstring_agg(${expression}, 0::bigint, ${size}::bigint)), 0)`
       : standard.countDistinctCodes(expression, size),
   columnsPerScan: 1000,
+  sharesSubqueries: true,
 };

@@ -14,4 +14,5 @@ export const standard: Omit<Dialect, 'engine'> = {
   distinctEstimate: { aggregate: (expression) => `approx_count_distinct(${expression})`, read: (n) => n, margin: 1.2 },
   countDistinctCodes: (expression) => `count(distinct ${expression})`,
   columnsPerScan: 100,
+  sharesSubqueries: false,
 };

@@ -54,6 +54,7 @@ const costs = {
   /** For each doubling of the columns that stand before the key's last without being part of it. */
   gap: 0.8,
   notFirst: 0.6,
+  inTableName: 0.4,
   codeLike: 0.3,
   scattered: 1.5,
   /** For a combination so roomy that chance alone would make it unique. */
@@ -92,7 +93,7 @@ function columnCost(facts: ColumnFacts): number {
   if (declared) return costs.declared;
   const { cost } = roles[role];
   if (role === 'own-id') return name.marker === 'id' ? cost : cost + costs.codeBesideId;
-  if (role !== 'plain') return cost;
+  if (role !== 'plain') return facts.inTableName && isIdentifier(facts) ? cost - costs.inTableName : cost;
   if (looksLikeCode(facts)) return cost - costs.codeLike;
   return column.type.kind === 'integer' ? cost + costs.scattered : cost;
 }
@@ -134,12 +135,17 @@ export function rankingFor(survey: Survey): Ranking {
 }
 
 /** The cost of a key that the names spell out, with its history columns. Where it stands then matters little. */
-export function evidentCost(entity: Columns, history: Columns): number {
+export function evidentCost(survey: Survey, entity: Columns, history: Columns): number {
   const historyCost = (column: ColumnFacts): number =>
     column.role === 'update-time' || column.role === 'start-time' ? costs.versionTime : columnCost(column);
   const sum = (columns: Columns, each: (column: ColumnFacts) => number): number =>
     columns.reduce((total, column) => total + each(column), 0);
-  return sum(entity, columnCost) + sum(history, historyCost) + positionCost(entity) / 4;
+  return (
+    sum(entity, columnCost) +
+    sum(history, historyCost) +
+    positionCost(entity) / 4 +
+    costs.chance * roominess(survey, entity)
+  );
 }
 
 /** Why the columns make a good key, the strongest reason first. */

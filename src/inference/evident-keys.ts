@@ -1,5 +1,5 @@
 import { accidentOf, evidentCost, isIdentifier, isTime } from './evidence.js';
-import { holdsName, sameWord } from './meaning/names.js';
+import { sameWord } from './meaning/names.js';
 import { namesOfTable } from './meaning/roles.js';
 import { type ColumnFacts, type Columns, inTableOrder, type Survey, without } from './survey.js';
 
@@ -28,7 +28,7 @@ export function linkSides(survey: Survey): Columns | undefined {
   const isBookkeeping = (column: ColumnFacts): boolean =>
     (isTime(column) && column.role !== 'event-time') || column.role === 'flag' || column.role === 'technical-id';
   if (sides.length < 2 || sides.length > 4) return undefined;
-  const named = sides.filter(({ name }) => name.stem.length > 0 && holdsName(table, name.stem));
+  const named = sides.filter(({ inTableName }) => inTableName);
   const payload = without(columns, sides).filter((column) => !isBookkeeping(column));
   const onlyLinks = payload.length === 0 && (named.length > 0 || sides.every(({ role }) => role === 'reference'));
   if (!onlyLinks && !(named.length >= 2 && named.every(({ role }) => role === 'reference'))) return undefined;
@@ -73,7 +73,7 @@ export function findEvidentKeys(survey: Survey): EvidentKey[] {
     histories.map((history) => ({
       columns: inTableOrder([...entity, ...history]),
       // A doubtful identifier with an update time may as well be a foreign key with an audit column.
-      cost: evidentCost(entity, history) + (certain ? 0 : history.length === 0 ? 1 : 4),
+      cost: evidentCost(survey, entity, history) + (certain ? 0 : history.length === 0 ? 1 : 4),
       certain,
     })),
   );

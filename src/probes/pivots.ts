@@ -1,6 +1,8 @@
 import { columnList } from '../wording.js';
 import { repeatedCombinations } from './duplicates.js';
-import { askCounts, type Column, equalSlots, projection, type Subject, slots } from './subject.js';
+import { packColumns } from './key-count.js';
+import type { ColumnStatistics } from './statistics.js';
+import { askCounts, type Column, columnValue, equalSlots, rowsOf, type Subject, slots } from './subject.js';
 
 export interface PairCount {
   /** Rows that share the pivot's values with another row. */
@@ -20,36 +22,52 @@ export async function countPairs(subject: Subject, pivot: readonly Column[]): Pr
 /** Within INT on every engine. */
 const bitsPerWord = 30;
 
+export interface DifferenceQuery {
+  readonly pivot: readonly Column[];
+  readonly others: readonly Column[];
+  /** A proven key. Where it packs into a number, each pair is compared once and not twice. */
+  readonly key: readonly ColumnStatistics[];
+  /** Most rows share the pivot with no other, so it pays to drop those before the join. */
+  readonly fewRowsRepeat: boolean;
+  readonly limit: number;
+}
+
+/** The WITH and FROM clauses that pair, as `a` and `b`, the rows that agree on the pivot. */
+function pairedRows(subject: Subject, { pivot, others, key, fewRowsRepeat }: DifferenceQuery): [string, string] {
+  const order = packColumns(subject, key)?.code;
+  const values = [...pivot, ...others].map((column, index) => `${columnValue(subject, column)} as c${index}`);
+  const rows = `(select ${values.join(', ')}${order ? `, ${order} as k` : ''} from ${rowsOf(subject)} t)`;
+  const join = (left: string, right: string): string =>
+    `${left} a join ${right} b on ${equalSlots(pivot, 'a', 'b')}${order ? ' where a.k < b.k' : ''}`;
+  if (!fewRowsRepeat) return ['', join(rows, rows)];
+  const repeating = `(select r.* from ${rows} r join ${repeatedCombinations(subject, pivot)} d on ${equalSlots(pivot, 'r', 'd')})`;
+  if (!subject.dialect.sharesSubqueries) return ['', join(rows, repeating)];
+  return [`with keyprobe_repeating as ${repeating} `, join('keyprobe_repeating', 'keyprobe_repeating')];
+}
+
 /**
- * For the pairs of rows that agree on `pivot`, the distinct sets of `others` in which they differ, as bit masks.
+ * For the pairs of rows that agree on the pivot, the distinct sets of `others` in which they differ, as bit masks.
  * Where there are more than `limit`, the smallest come back.
  */
-export async function fetchDifferences(
-  subject: Subject,
-  pivot: readonly Column[],
-  others: readonly Column[],
-  limit: number,
-  fewRowsRepeat: boolean,
-): Promise<bigint[]> {
-  const columns = [...pivot, ...others];
-  const rows = projection(subject, columns);
-  const repeating = fewRowsRepeat
-    ? `(select ${slots(columns, 'r.c').join(', ')} from ${rows} r join ${repeatedCombinations(subject, pivot)} d on ${equalSlots(pivot, 'r', 'd')})`
-    : rows;
-  const names = slots(columns).slice(pivot.length);
+export async function fetchDifferences(subject: Subject, query: DifferenceQuery): Promise<bigint[]> {
+  const { pivot, others, limit } = query;
+  const names = slots([...pivot, ...others]).slice(pivot.length);
   const words = Array.from({ length: Math.ceil(names.length / bitsPerWord) }, (_, word) =>
-    names
-      .slice(word * bitsPerWord, (word + 1) * bitsPerWord)
-      .map((name, bit) => `case when a.${name} <> b.${name} then ${2 ** bit} else 0 end`),
+    names.slice(word * bitsPerWord, (word + 1) * bitsPerWord),
   );
-  const masks = words.map((bits, word) => `${bits.join(' + ')} as m${word}`);
-  const distinct = `select distinct ${masks.join(', ')} from ${rows} a join ${repeating} b on ${equalSlots(pivot, 'a', 'b')}`;
-  const size = words.flatMap((bits, word) =>
-    bits.map((_, bit) => `sign(m${word} % ${2 ** (bit + 1)} - m${word} % ${2 ** bit})`),
+  const masks = words.map(
+    (group, word) =>
+      `${group.map((name, bit) => `cast(a.${name} <> b.${name} as integer) * ${2 ** bit}`).join(' + ')} as m${word}`,
   );
-  const sql = `select ${slots(words, 'm').join(', ')}, ${size.join(' + ')} as n from (${distinct}) m order by n limit ${limit}`;
-  const result = await subject.ask(activityOf(pivot), sql);
-  return result.map((row) =>
+  const sizes = words.map(
+    (group, word) =>
+      `(${group.map((_, bit) => `sign(m${word} % ${2 ** (bit + 1)} - m${word} % ${2 ** bit})`).join(' + ')})`,
+  );
+  const [shared, pairs] = pairedRows(subject, query);
+  const distinct = `select distinct ${masks.join(', ')} from ${pairs}`;
+  const sql = `${shared}select ${slots(words, 'm').join(', ')}, ${sizes.join(' + ')} as n from (${distinct}) m order by n limit ${limit}`;
+  const rows = await subject.ask(activityOf(pivot), sql);
+  return rows.map((row) =>
     words.reduce((mask, _, word) => mask | (BigInt(row[word] ?? 0) << BigInt(word * bitsPerWord)), 0n),
   );
 }

@@ -42,6 +42,8 @@ export interface Meaning {
   readonly declared: boolean;
   /** What its comment names, where that is an identifier. */
   readonly commentStem: readonly string[];
+  /** The table is named after what it identifies, as `order_lines` is after `order_id`. */
+  readonly inTableName: boolean;
 }
 
 export interface ColumnShape {
@@ -181,6 +183,7 @@ function ownership(
 export function readMeanings(table: Table, shapes: readonly ColumnShape[], otherTables: readonly string[]): Meaning[] {
   const partitions = new Set(table.partitionColumns.filter(({ period }) => !period).map(({ name }) => name));
   const tag = sharedTag(table.columns.map(({ name }) => name).filter((name) => !partitions.has(name)));
+  const names = namesOfTable(table);
   const drafts = shapes.map((shape): Meaning => {
     const { name: spelling, comment = '' } = shape.column;
     const name = readColumnName(spelling, tag);
@@ -190,12 +193,12 @@ export function readMeanings(table: Table, shapes: readonly ColumnShape[], other
     return {
       name,
       commentStem: commented?.marker ? commented.stem : [],
+      inTableName: name.stem.length > 0 && names.some((words) => holdsName(words, name.stem)),
       declared,
       role: generalRole(shape, name, commented, partitions.has(spelling)),
     };
   });
   const most = Math.max(...shapes.map(({ distinct }) => distinct));
-  const names = namesOfTable(table);
   const others = otherTables.map(tableWords).filter((words) => words.length > 0);
   return drafts.map((draft, index) => ({
     ...draft,

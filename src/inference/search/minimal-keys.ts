@@ -1,3 +1,4 @@
+import { isKey } from '../../probes/key-count.js';
 import { countPairs, fetchDifferences } from '../../probes/pivots.js';
 import { formatCount } from '../../wording.js';
 import { pairsByChance } from '../evidence.js';
@@ -13,9 +14,9 @@ import {
 } from '../survey.js';
 import { type ColumnSet, isSubset, positionsOf, setOf } from './column-set.js';
 import { visitMinimalHittingSets } from './hitting-sets.js';
-import type { KeySearch } from './key-search.js';
+import { type KeySearch, manyRows } from './key-search.js';
 
-export const mostMinimalKeys = 50_000;
+const mostMinimalKeys = 50_000;
 const mostSteps = 5_000_000;
 const mostRounds = 400;
 const mostMasks = 20_000;
@@ -54,9 +55,8 @@ export class MinimalKeyList {
     const { search } = this;
     if (search.differences.hasTwins) return;
     // Only a whole-table proof rules out twins, which the pivots' masks cannot tell from a row paired with itself.
-    const proven = search.counted.filter(({ count }) => count.distinct === count.rows);
-    if (proven.length === 0 && !(await search.isKey(search.eligible))) return;
-    this.settled.push(...proven.map(({ columns }) => columnSetOf(columns)));
+    if (this.provenKeys().length === 0 && !(await search.isKey(search.eligible))) return;
+    this.settled.push(...this.provenKeys().map(columnSetOf));
     for (let round = 0; round < mostRounds; round++) {
       const whole = this.enumerate();
       const open = this.candidates.filter(({ set }) => !this.isSettled(set));
@@ -68,6 +68,10 @@ export class MinimalKeyList {
       await Promise.all(this.choosePivots(open).map((pivot) => this.probe(pivot)));
     }
     this.limit = `The search stops after ${mostRounds} rounds of probes.`;
+  }
+
+  private provenKeys(): Columns[] {
+    return this.search.counted.filter(({ count }) => isKey(count)).map(({ columns }) => columns);
   }
 
   private isSettled(set: ColumnSet): boolean {
@@ -100,7 +104,7 @@ export class MinimalKeyList {
   /** A few pivots that between them settle many candidates. */
   private choosePivots(open: readonly Candidate[]): Columns[] {
     const pivots: Columns[] = [];
-    const batch = this.search.survey.rows < 200_000 ? 8 : 1;
+    const batch = this.search.survey.rows < manyRows ? 8 : 1;
     for (let left = open; left.length > 0 && pivots.length < batch; ) {
       const pivot = this.growPivot(left);
       const set = columnSetOf(pivot);
@@ -154,7 +158,13 @@ export class MinimalKeyList {
     const masks =
       repeats.pairs === 0 || rest.length === 0
         ? []
-        : await fetchDifferences(subject, key, rest, mostMasks, repeats.rows < rows / 2);
+        : await fetchDifferences(subject, {
+            pivot: key,
+            others: rest,
+            key: this.provenKeys()[0] ?? search.eligible,
+            fewRowsRepeat: repeats.rows < rows / 2,
+            limit: mostMasks,
+          });
     const positions = positionsIn(others);
     for (const mask of masks)
       if (mask !== 0n) search.differences.add(setOf(positionsOf(mask).map((bit) => positions[bit] as number)));
