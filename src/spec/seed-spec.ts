@@ -13,7 +13,7 @@ import { nameAdditions } from './seed/free-names.js';
 import { draftModel, type ModelDraft } from './seed/model-draft.js';
 import { modelLines } from './seed/render.js';
 import { withWrittenKeys } from './seed/written-keys.js';
-import { isSourceOf, sourceOf, specFolder } from './sources.js';
+import { isSourceOf, isWorkbook, sourceOf, specFolder } from './sources.js';
 import { type Model, type Spec, specVersion } from './spec-schema.js';
 
 export interface SeedOptions extends Pick<Model, 'sheet' | 'encoding'> {
@@ -48,7 +48,8 @@ models:
 /** A profiled table and its place in the spec. */
 interface Subject {
   readonly table: TableReport;
-  readonly source: string;
+  /** Its name in the ledger. */
+  readonly id: string;
   readonly existing: readonly Model[];
   /** Present where the table has no model and the user has not turned one down. */
   readonly draft?: ModelDraft;
@@ -64,23 +65,28 @@ function findSubjects(report: Report, spec: Spec, editor: SpecEditor, ledger: Le
       foreignKeys.map((link) => link.table).filter((parent) => parent !== name),
     ),
   );
-  return tables.map((profiled) => {
+  return tables.flatMap((profiled) => {
     const table = withWrittenKeys(profiled, tables);
     const source = sourceOf(table, folder);
-    const existing = spec.models.filter((model) => isSourceOf(model.source, table, folder));
-    const earlier = ledger.get(source);
-    const isTurnedDown = earlier ? !earlier.leftOut : commented.some((other) => isSourceOf(other, table, folder));
-    if (existing.length > 0 || isTurnedDown) return { table, source, existing };
+    const sheet = isWorkbook(table) ? options.sheet : undefined;
+    const id = sheet === undefined ? source : `${source}[${sheet}]`;
+    const sameSource = spec.models.filter((model) => isSourceOf(model.source, table, folder));
+    const existing = sameSource.filter((model) => model.sheet === sheet);
+    // With no sheet named, the one that was read may be any of those that have a model.
+    if (sheet === undefined && existing.length === 0 && sameSource.length > 0) return [];
+    const earlier = ledger.get(id);
+    const isCommented = sheet === undefined && commented.some((other) => isSourceOf(other, table, folder));
+    if (existing.length > 0 || (earlier ? !earlier.leftOut : isCommented)) return { table, id, existing };
     const draft = draftModel(table, {
       source,
-      sheet: options.sheet,
+      sheet,
       encoding: options.encoding,
       dialect: dialects[report.engine ?? 'duckdb'],
       isParent: parents.has(table.name),
       isFreeName: (name) => !namesTakenBy(name).some((taken) => names.has(taken)),
     });
     for (const taken of namesTakenBy(draft.model.name)) names.add(taken);
-    return { table, source, existing, draft };
+    return { table, id, existing, draft };
   });
 }
 
@@ -102,25 +108,23 @@ export function seedSpec(report: Report, options: SeedOptions = {}): SeededSpec 
     subjects.map(({ table, existing, draft }) => [table.name, draft?.obstacle.length === 0 ? [draft.model] : existing]),
   );
   const profiled = new Set(subjects.flatMap(({ existing }) => existing.map(({ name }) => name)));
-  const [newModels, additions, leftOut, drift, newLines]: [string[], string[], string[], string[], string[]] = [
-    [],
-    [],
-    [],
-    [],
-    [],
-  ];
+  const newModels: string[] = [];
+  const additions: string[] = [];
+  const leftOut: string[] = [];
+  const drift: string[] = [];
+  const newLines: string[] = [];
 
-  function update({ table, source }: Subject, model: Model, earlier: Ledger): void {
+  function update({ table, id }: Subject, model: Model, earlier: Ledger): void {
     const findings = findingsFor(model, table, parents);
-    const outcome = extendModel(editor, model, table, findings, earlier.get(source));
+    const outcome = extendModel(editor, model, table, findings, earlier.get(id));
     additions.push(...outcome.added);
     drift.push(...findDrift(model, table, profiled), ...outcome.drift);
-    ledger.set(source, { marks: [...new Set([...(ledger.get(source)?.marks ?? []), ...marksOf(findings)])] });
+    ledger.set(id, { marks: [...new Set([...(ledger.get(id)?.marks ?? []), ...marksOf(findings)])] });
   }
 
-  function create({ table, source }: Subject, draft: ModelDraft): void {
+  function create({ table, id }: Subject, draft: ModelDraft): void {
     const [obstacle] = draft.obstacle;
-    const earlier = ledger.get(source)?.leftOut;
+    const earlier = ledger.get(id)?.leftOut;
     if (obstacle) leftOut.push(`${table.name} is left out: ${obstacle}`);
     else newModels.push(draft.model.name);
     if (obstacle && earlier) return;
@@ -129,7 +133,7 @@ export function seedSpec(report: Report, options: SeedOptions = {}): SeededSpec 
     const findings = findingsFor(draft.model, table, new Map([...parents, [table.name, [draft.model]]]));
     const lines = modelLines(draft, nameAdditions(draft.model, table, findings), findings.remarks);
     newLines.push('', ...lines);
-    ledger.set(source, { marks: marksOf(findings), leftOut: obstacle && markOfBlock(lines) });
+    ledger.set(id, { marks: marksOf(findings), leftOut: obstacle && markOfBlock(lines) });
   }
 
   const earlier = new Map(ledger);

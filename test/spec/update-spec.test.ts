@@ -184,3 +184,14 @@ test('a file that is gone is drift', () => {
   const existing = 'version: 1\nmodels:\n  a: { source: no-such-file.csv, businessKey: id }\n';
   expect(seed([], { existing }).drift).toEqual(['a: its source no-such-file.csv is no longer there.']);
 });
+
+test('each sheet of a workbook has its own model', () => {
+  const book = (columns) => [table('book', columns, { source: 'book.xlsx', sourceKind: 'file' })];
+  const existing = seed(book({ sku: 'varchar' }), { sheet: 'Stock' }).text;
+  const { text, spec } = seed(book({ id: 'int' }), { sheet: 'Staff', existing });
+  expect(spec.models.map(({ name, sheet, columns }) => [name, sheet, [...columns.keys()]])).toEqual([
+    ['dim_book', 'Stock', ['sku']],
+    ['dim_book_staff', 'Staff', ['id']],
+  ]);
+  expect(seed(book({ sku: 'varchar' }), { existing: text }).text).toBe(text);
+});

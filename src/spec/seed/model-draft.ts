@@ -1,10 +1,10 @@
 import type { Dialect } from '../../dialects/dialect.js';
 import type { TableReport } from '../../result/report.js';
 import { withheldFilter } from '../../result/without-values.js';
-import { isTextFile, isWorkbook } from '../sources.js';
+import { isTextFile } from '../sources.js';
 import type { Model } from '../spec-schema.js';
 import { keyEvidence, obstacleOf } from './evidence.js';
-import { freeName, tableStem } from './names.js';
+import { freeName, snakeName, tableStem } from './names.js';
 import { chooseRole } from './role.js';
 import { chooseGrain } from './times.js';
 
@@ -37,9 +37,9 @@ export function draftModel(table: TableReport, context: DraftContext): ModelDraf
   const proven = table.verdict === 'key' ? table.key : null;
   return {
     model: {
-      name: freeName([name, `${name}_source`], context.isFreeName),
+      name: freeName([name, `${name}_${snakeName(context.sheet ?? '') || 'source'}`], context.isFreeName),
       source: context.source,
-      sheet: isWorkbook(table) ? context.sheet : undefined,
+      sheet: context.sheet,
       encoding: isTextFile(table) ? context.encoding : undefined,
       role,
       description: table.comment || undefined,
