@@ -84,7 +84,9 @@ describeEngines('the connector', (sandbox) => {
   });
 
   test('gives stored values as exact text', async () => {
-    expect(await run('select * from exact_values order by id')).toEqual(
+    const rows = await run('select * from exact_values order by id');
+    // Trino reads a Hive table's timestamps to the nanosecond.
+    expect(rows.map((row) => row.with(3, row[3]?.replace(/(\.\d{6})000$/, '$1') ?? null))).toEqual(
       exactRows.map(([id, ...rest]) => [`${id}`, ...rest]),
     );
   });

@@ -93,12 +93,18 @@ describe.each([
   });
 });
 
-test.runIf(testSetting('HIVE_HTTP'))('a token reaches a gateway on hive as a bearer, and is not shown when refused', async () => {
-  const ca = testSetting('CA');
-  const [key, cert] = ['server.key', 'server.pem'].map((name) => readFileSync(join(dirname(ca), name)));
-  const gateway = await startHttpProxy(testSetting('HIVE_HTTP'), () => ({ kind: 'answer', status: 401 }), { key, cert });
-  const error = await failureOf(open(`${gateway.url};transportMode=http;sslTrustStore=${ca}`, { token: 'my.token' }));
-  expect(gateway.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer my.token']);
-  expect(error.message).toContain('KEYPROBE_TOKEN is current');
-  expect(inspect(error)).not.toContain('my.token');
-});
+test.runIf(testSetting('HIVE_HTTP'))(
+  'a token reaches a gateway on hive as a bearer, and is not shown when refused',
+  async () => {
+    const ca = testSetting('CA');
+    const [key, cert] = ['server.key', 'server.pem'].map((name) => readFileSync(join(dirname(ca), name)));
+    const gateway = await startHttpProxy(testSetting('HIVE_HTTP'), () => ({ kind: 'answer', status: 401 }), {
+      key,
+      cert,
+    });
+    const error = await failureOf(open(`${gateway.url};transportMode=http;sslTrustStore=${ca}`, { token: 'my.token' }));
+    expect(gateway.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer my.token']);
+    expect(error.message).toContain('KEYPROBE_TOKEN is current');
+    expect(inspect(error)).not.toContain('my.token');
+  },
+);
