@@ -195,3 +195,9 @@ test('each sheet of a workbook has its own model', () => {
   ]);
   expect(seed(book({ sku: 'varchar' }), { existing: text }).text).toBe(text);
 });
+
+test("a text file's key that is hashed as written gets no type", () => {
+  const existing = 'version: 1\nmodels:\n  a: { source: a.csv, businessKey: on }\n';
+  const file = table('a', { on: 'boolean', n: 'int' }, { source: 'a.csv', sourceKind: 'file' });
+  expect([...seed([file], { existing }).spec.models[0].columns.keys()]).toEqual(['n']);
+});

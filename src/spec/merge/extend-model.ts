@@ -1,8 +1,10 @@
 import type { TableReport } from '../../result/report.js';
 import { columnList } from '../../wording.js';
+import { rowKeyOf } from '../row-key.js';
 import type { ColumnDraft } from '../seed/column-rule.js';
 import { type Additions, nameAdditions } from '../seed/free-names.js';
 import { columnLines, linkLine } from '../seed/render.js';
+import { isTextFile } from '../sources.js';
 import type { Model } from '../spec-schema.js';
 import { commentedColumns, commentedLinks } from './commented-out.js';
 import { type LedgerEntry, markOf } from './ledger.js';
@@ -34,7 +36,10 @@ export function extendModel(
 ): { readonly added: string[]; readonly drift: string[] } {
   const path = ['models', model.name];
   const lines = editor.linesOf(path);
+  // In a text file, a key column with no type is hashed as written, so giving it one could change stored keys.
+  const hashed = isTextFile(table) ? [...rowKeyOf(model), ...model.foreignKeys.flatMap(({ columns }) => columns)] : [];
   const known = new Set([
+    ...hashed.map(columnMark),
     ...(earlier?.marks ?? []),
     ...[...model.columns.keys(), ...(earlier ? [] : commentedColumns(lines))].map(columnMark),
     ...[...model.foreignKeys.map(({ columns }) => columns), ...commentedLinks(lines)].map(linkMark),
