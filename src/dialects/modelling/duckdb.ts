@@ -6,6 +6,10 @@ import { hasNanoseconds, portableTypeName } from './types.js';
 
 const zonedTypeName = 'timestamp with time zone';
 
+const offsetAfterSpace = ' (Z|[+-][0-9:]+)$';
+
+const toUtc = (instant: string): string => `make_timestamp(epoch_us(${instant}))`;
+
 function typeName(type: ColumnType): string {
   if (type.kind === 'integer' && /^u|huge/.test(type.sql)) return type.sql;
   if (type.kind === 'binary') return 'blob';
@@ -24,11 +28,13 @@ export function duckdbModelling(destination: Destination): ModellingDialect {
   return {
     ...standard,
     typeName,
-    zonedTypeName,
     // A decimal with no whole digits is printed as `.5`.
     decimalText: (value, { precision, scale }) =>
       precision === scale ? `replace(${standard.text(value)}, '.', '0.')` : standard.text(value),
-    toUtc: (instant) => `make_timestamp(epoch_us(${instant}))`,
+    toUtc,
+    readDigits: (text, withClock) => `try_strptime(${text}, '%Y%m%d${withClock ? '%H%M%S' : ''}')`,
+    readLocal: (text) => standard.tryCast(text, 'timestamp'),
+    readZoned: (text) => toUtc(standard.tryCast(standard.replace(text, offsetAfterSpace, '\\1'), zonedTypeName)),
     fromUtc: (timestamp) => `timezone('UTC', ${timestamp})`,
     fromEpochMillis: (millis) => `epoch_ms(${millis})`,
     matches: (text, pattern) => `regexp_matches(${text}, ${string(pattern)})`,

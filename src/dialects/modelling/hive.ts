@@ -2,7 +2,7 @@ import type { ColumnType } from '../column-type.js';
 import type { Dialect } from '../dialect.js';
 import { hive } from '../hive.js';
 import type { Destination, ModellingDialect, TableDialect } from './modelling-dialect.js';
-import { columnDefinitions, queryText, schemaOf, standardModelling } from './standard.js';
+import { columnDefinitions, isoText, queryText, schemaOf, standardModelling, withFullOffset } from './standard.js';
 import { portableTypeName } from './types.js';
 
 const ownNames: Readonly<Record<string, string>> = { varchar: 'string', real: 'float', integer: 'int', json: 'string' };
@@ -16,6 +16,9 @@ function typeName(type: ColumnType): string {
 
 export function hiveModelling(destination: Destination, base: Dialect = hive): ModellingDialect {
   const standard = standardModelling(base, destination);
+  // Hive drops a time of day that has no seconds.
+  const withSeconds = (text: string): string =>
+    standard.replace(isoText(standard, text), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2');
   const write =
     (mode: string): TableDialect['insert'] =>
     (relation, { partition }, query) => {
@@ -25,10 +28,16 @@ export function hiveModelling(destination: Destination, base: Dialect = hive): M
   return {
     ...standard,
     typeName,
-    zonedTypeName: 'timestamp with local time zone',
     tryCast: (value, type) => `cast(${value} as ${type})`,
     // The session's zone is UTC: see the settings.
     toUtc: (instant) => `cast(${instant} as timestamp)`,
+    readDigits(text, withClock) {
+      const [clock, spelled] = withClock ? ['(..)(..)(..)', ' $4:$5:$6'] : ['', ''];
+      return `cast(${standard.replace(text, `^(....)(..)(..)${clock}$`, `$1-$2-$3${spelled}`)} as timestamp)`;
+    },
+    readLocal: (text) => `cast(${withSeconds(text)} as timestamp)`,
+    readZoned: (text) =>
+      `cast(cast(${withFullOffset(standard, withSeconds(text))} as timestamp with local time zone) as timestamp)`,
     fromEpochMillis: (millis) =>
       `cast(concat(from_unixtime(cast(floor(${millis} / 1000.0) as bigint)), '.', lpad(cast(pmod(${millis}, 1000) as string), 3, '0')) as timestamp)`,
     matches: (text, pattern) => `(${text} rlike ${base.string(pattern)})`,

@@ -34,8 +34,6 @@ export interface Destination {
 export interface ValueDialect {
   /** The type in which a built table stores a value of the given type, from any engine. */
   typeName(type: ColumnType): string;
-  /** The type that reads text with an offset as an instant. */
-  readonly zonedTypeName: string;
   /** The engine's own text for a value. */
   text(value: string): string;
   /** Digits with no exponent. */
@@ -50,6 +48,12 @@ export interface ValueDialect {
   /** The time that a clock in UTC shows at an instant. */
   toUtc(instant: string, type: ColumnType): string;
   fromUtc(timestamp: string): string;
+  /** Reads `yyyyMMdd` or `yyyyMMddHHmmss`. Like the two below, it gives NULL for a time that does not exist. */
+  readDigits(text: string, withClock: boolean): string;
+  /** Reads a date that starts with the year, and any time of day after a space or a T, down to microseconds. */
+  readLocal(text: string): string;
+  /** Reads the same with Z or an offset at its end, as the time in UTC. */
+  readZoned(text: string): string;
   fromEpochMillis(millis: string): string;
   matches(text: string, pattern: string): string;
   /** `replacement` names groups as `$1`. */

@@ -6,14 +6,17 @@ import { columnDefinitions, standardModelling } from './standard.js';
 export function sparkModelling(destination: Destination): ModellingDialect {
   const hive = hiveModelling(destination, spark);
   const { tryCast, newestValue, oldestValue, insert, overwrite } = standardModelling(spark, destination);
+  const readTime = (text: string): string => tryCast(`translate(${text}, '/', '-')`, 'timestamp');
   return {
     ...hive,
     typeName: (type) => (type.sql === 'timestamp_ntz' ? type.sql : hive.typeName(type)),
-    zonedTypeName: 'timestamp',
     // A cast prints a small decimal with an exponent.
     decimalText: (value, { scale }) =>
       scale !== undefined && scale > 6 ? `format_number(${value}, '0.${'#'.repeat(scale)}')` : hive.text(value),
     tryCast,
+    readDigits: (text, withClock) => hive.readDigits(text, withClock).replace(/^cast/, 'try_cast'),
+    readLocal: readTime,
+    readZoned: readTime,
     fromEpochMillis: (millis) => `timestamp_millis(${millis})`,
     newestValue,
     oldestValue,

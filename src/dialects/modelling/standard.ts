@@ -20,6 +20,19 @@ export function columnDefinitions(base: Dialect, columns: readonly TableColumn[]
   return `(\n${lines.join(',\n')}\n)`;
 }
 
+type Replacing = Pick<ValueDialect, 'replace'>;
+
+/** A time's text with dashes and a space, and without the digits past microseconds, which an engine would round. */
+export function isoText(dialect: Replacing, text: string): string {
+  return dialect.replace(`translate(${text}, '/T', '- ')`, '([.][0-9]{6})[0-9]+', '$1');
+}
+
+/** Respells Z, +08 and +0800 as +08:00. */
+export function withFullOffset(dialect: Replacing, text: string): string {
+  const withMinutes = dialect.replace(`replace(${text}, 'Z', '+00')`, '([+-][0-9]{2})$', '$1:00');
+  return dialect.replace(withMinutes, ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2');
+}
+
 type Shared = Pick<ValueDialect, 'text' | 'decimalText' | 'timestampText' | 'hex' | 'sha1' | 'tryCast'> &
   Pick<ValueDialect, 'replace' | 'newestValue' | 'oldestValue' | 'groupable' | 'fromUtc'> &
   Pick<TableDialect, 'destination' | 'relation' | 'relationInView' | 'rename' | 'insert' | 'overwrite' | 'createView'>;

@@ -1,10 +1,14 @@
 import type { ColumnType } from '../column-type.js';
 import { trino } from '../trino.js';
 import type { Destination, ModellingDialect } from './modelling-dialect.js';
-import { columnDefinitions, standardModelling, trailingZeros } from './standard.js';
+import { columnDefinitions, isoText, standardModelling, trailingZeros, withFullOffset } from './standard.js';
 import { portableTypeName } from './types.js';
 
 const zonedTypeName = 'timestamp(6) with time zone';
+
+function toUtc(instant: string, precision: number): string {
+  return `cast(at_timezone(${instant}, 'UTC') as timestamp(${precision}))`;
+}
 
 function hiveTypeName(type: ColumnType): string {
   if (type.kind === 'timestamp') return 'timestamp(9)';
@@ -29,12 +33,13 @@ export function trinoModelling(given: Destination): ModellingDialect {
   return {
     ...standard,
     typeName: iceberg ? icebergTypeName : hiveTypeName,
-    zonedTypeName,
     timestampText: (value) => standard.replace(standard.text(value), trailingZeros, '$1'),
     hex: (binary) => `lower(to_hex(${binary}))`,
     sha1: (text) => `lower(to_hex(sha1(to_utf8(${text}))))`,
-    toUtc: (instant, { precision = 6 }) =>
-      `cast(at_timezone(${instant}, 'UTC') as timestamp(${Math.max(precision, 6)}))`,
+    toUtc: (instant, { precision = 6 }) => toUtc(instant, Math.max(precision, 6)),
+    readDigits: (text, withClock) => `try(date_parse(${text}, '%Y%m%d${withClock ? '%H%i%s' : ''}'))`,
+    readLocal: (text) => standard.tryCast(isoText(standard, text), 'timestamp(6)'),
+    readZoned: (text) => toUtc(standard.tryCast(withFullOffset(standard, isoText(standard, text)), zonedTypeName), 6),
     fromUtc: (timestamp) => `with_timezone(${timestamp}, 'UTC')`,
     fromEpochMillis: (millis) => `date_add('millisecond', ${millis}, timestamp '1970-01-01 00:00:00.000000')`,
     matches: (text, pattern) => `regexp_like(${text}, ${string(pattern)})`,

@@ -72,7 +72,9 @@ export async function takeInventory(site: Site, tables: readonly string[], run =
 }
 
 function describe({ connection, dialect, run }: Site, name: string): Promise<Table> {
-  return connection.describe({ name, source: dialect.relation(name) }, run);
+  const { catalog, schema } = dialect.destination;
+  const parts = [dialect.engine === 'trino' ? catalog : undefined, schema, name].filter((part) => part !== undefined);
+  return connection.describe({ name, source: parts.map((part) => dialect.name(part)).join('.') }, run);
 }
 
 function ownState(name: string, comment: string | undefined): TableState {

@@ -1,18 +1,21 @@
+import { createHash } from 'node:crypto';
 import type { ModellingDialect } from '../../dialects/modelling/modelling-dialect.js';
 import { schemaOf } from '../../dialects/modelling/standard.js';
+import { calendarTables } from '../../spec/output-columns.js';
 import type { Calendar } from '../calendar/index.js';
 import { mayRepeat, type TablePlan } from '../plan/model-plan.js';
 import { dateKeyQueries, knownDateKeys, planDateTable, planTimeTable } from '../sql/calendar-tables.js';
 import { stageScans } from '../sql/checks.js';
 import { historyScans, repeatScans } from '../sql/history-checks.js';
 import { latestView } from '../sql/latest-view.js';
-import { comment, parenthesised, select } from '../sql/layout.js';
+import { comment, countWhere, parenthesised, select } from '../sql/layout.js';
 import type { Parent } from '../sql/links.js';
 import {
   dropTable,
   fillTable,
   keepRejects,
   publishLoad,
+  renamesStage,
   type Step,
   scratchName,
   statementsOf,
@@ -60,31 +63,31 @@ function render({ dialect, specName }: ScriptInputs, purpose: readonly string[],
   return `${[header.map(comment).join('\n'), ...blocks].join('\n\n')}\n`;
 }
 
-/** Fails where a table is there that another spec, or someone else, has made. */
-function ownershipGuard(dialect: ModellingDialect, comments: ReadonlyMap<string, string>): Step[] {
+/** Fails where a table is there that another version of the spec, or someone else, has made. */
+function guardSection({ dialect, plans }: ScriptInputs): Section {
   const { sql, commentColumn } = dialect.listTables;
-  if (commentColumn === undefined) return [];
-  const cases = [...comments].map(([name, text]) => {
-    const mark = text.slice(text.lastIndexOf('[keyprobe:'));
-    const foreign = `lower(table_name) = ${dialect.string(name.toLowerCase())} and strpos(coalesce(comment, ''), ${dialect.string(mark)}) = 0`;
-    const message = `${name} exists, and was not built from this version of the spec. Run keyprobe build, which applies a change in place.`;
-    return dialect.stopWhen(`count(case when ${foreign} then 1 end) > 0`, message);
-  });
-  return [
-    select(
-      cases.map((stop, index) => `${stop} as table_${index + 1}`),
-      `from ${parenthesised(sql)} existing`,
+  const stop = (names: readonly string[], isOwn: string, message: string): string => {
+    const listed = names.map((name) => dialect.string(name.toLowerCase())).join(', ');
+    const foreign = `lower(table_name) in (${listed}) and not coalesce(${isOwn}, false)`;
+    return dialect.stopWhen(`${countWhere(foreign)} > 0`, message);
+  };
+  const stops = plans.map(({ shape: { name, comment } }) =>
+    stop(
+      [name],
+      `${dialect.sha1('comment')} = '${createHash('sha1').update(comment).digest('hex')}'`,
+      `${name} was not built from this version of the spec. Run keyprobe build, which applies a change in place.`,
     ),
-  ];
-}
-
-function guardSection({ dialect, plans }: ScriptInputs, withCompanions: boolean): Section {
-  const comments = new Map(plans.map(({ shape }) => [shape.name, shape.comment]));
+  );
   const companions = plans.flatMap((plan) => [latestView(plan)?.name, plan.model.dedupe && rejectsShape(plan).name]);
-  for (const name of withCompanions ? [...companions, 'dim_date', 'dim_time'] : []) {
-    if (name) comments.set(name, '[keyprobe:');
-  }
-  return ['Stop at a table that these files did not make', ownershipGuard(dialect, comments)];
+  const others = [...companions.filter((name) => name !== undefined), ...calendarTables];
+  stops.push(
+    stop(others, "comment like '%[keyprobe:%'", `One of ${others.join(', ')} exists, and keyprobe did not build it.`),
+  );
+  const guard = select(
+    stops.map((term, index) => `${term} as check_${index + 1}`),
+    `from ${parenthesised(sql)} existing`,
+  );
+  return ['Stop at a table that these files did not make', commentColumn === undefined ? [] : [guard]];
 }
 
 function createScript(inputs: ScriptInputs): string {
@@ -105,7 +108,7 @@ function createScript(inputs: ScriptInputs): string {
     ['Creates the tables and views. Run it once, before any load. Running it again loses nothing.'],
     [
       ['Schema', schema ? [`create schema if not exists ${schema}`] : []],
-      guardSection(inputs, true),
+      guardSection(inputs),
       ...plans.map((plan): Section => {
         const rejects = plan.model.dedupe ? create(rejectsShape(plan)) : [];
         return [plan.model.name, [...create(plan.shape), ...rejects, ...(latestView(plan)?.statements ?? [])]];
@@ -117,6 +120,14 @@ function createScript(inputs: ScriptInputs): string {
       ],
     ],
   );
+}
+
+/** A stage needs comments only where it becomes the built table. */
+function stageShape(plan: TablePlan): TablePlan['shape'] {
+  const columns = plan.columns.map(({ name, type }) => ({ name, type }));
+  return renamesStage(plan)
+    ? plan.shape
+    : { ...plan.shape, columns, comment: `Rows on their way into ${plan.model.name}.` };
 }
 
 function stageSections({ dialect, plans }: ScriptInputs, plan: TablePlan, range: LoadRange): Section[] {
@@ -137,7 +148,7 @@ function stageSections({ dialect, plans }: ScriptInputs, plan: TablePlan, range:
     ...repeatScans(plan, tables),
   ];
   return [
-    [`Stage ${name}`, fill(dialect, stageOf(name), plan.shape, selectModel(plan, { range, parentOf }))],
+    [`Stage ${name}`, fill(dialect, stageOf(name), stageShape(plan), selectModel(plan, { range, parentOf }))],
     [
       `Stage the rejects of ${name}`,
       dedupe ? fill(dialect, rejects, rejectsShape(plan), selectRejects(plan, dedupe.orderBy, range)) : [],
@@ -162,7 +173,7 @@ function loadSections(inputs: ScriptInputs, range: LoadRange): Section[] {
   const dates = planDateTable(dialect, calendar, [...used, knownDateKeys(dialect)]);
   const stage = stageOf('dim_date');
   return [
-    guardSection(inputs, false),
+    guardSection(inputs),
     ...plans.flatMap((plan) => stageSections(inputs, plan, range)),
     ...plans.map(publishSection),
     [

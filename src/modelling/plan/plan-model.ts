@@ -89,6 +89,18 @@ function refuseUnfitTypes(model: Model, keys: readonly Field[], times: readonly 
   }
 }
 
+function refuseUnfitNames(
+  { engine, destination }: ModellingDialect,
+  model: Model,
+  columns: readonly OutputColumn[],
+): void {
+  const unfit = columns.find(({ name }) => /[\s,;=(){}]/.test(name));
+  if (engine !== 'hive' || destination.storage === 'orc' || !unfit) return;
+  throw new KeyprobeError(
+    `Hive cannot write a Parquet column named "${unfit.name}". Give it another "name" in ${model.name}, or set "storage: orc".`,
+  );
+}
+
 function valueType({ rule, cleanedType }: Field): ColumnType {
   if (rule.codes?.size) return textType;
   return rule.trueWhen ? booleanType : cleanedType;
@@ -158,6 +170,7 @@ export function planModel(
   const field = (name: string): Field => fieldNamed(fields, name);
   const outputs = outputColumns(model, fields.slice(0, names.length));
   refuseCollision(model, outputs);
+  refuseUnfitNames(dialect, model, outputs);
 
   const businessKey = model.businessKey.map(field);
   const history = model.history && field(model.history.column ?? buildDayField);

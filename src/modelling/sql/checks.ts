@@ -12,8 +12,8 @@ import {
   inRange,
   type LoadRange,
   loadTime,
+  selectTyped,
   storedValue,
-  typedRows,
 } from './rows.js';
 import { isGiven } from './times.js';
 
@@ -182,10 +182,12 @@ export function inputScan(plan: ModelPlan, reading: Reading, range: LoadRange): 
       });
     }
   }
-  return {
-    from: [typedRows(plan, reading, converted), where([inRange(plan, range)])].filter(Boolean).join('\n'),
-    checks,
-  };
+  const runsUserSql = checks.some(({ kind }) => kind === 'lossy-expression');
+  const needed = plan.fields.filter(
+    (field) => runsUserSql || field === plan.loadDate || plan.businessKey.includes(field),
+  );
+  const typed = `${parenthesised(selectTyped(plan, reading, needed, converted))} keyprobe_typed`;
+  return { from: [typed, where([inRange(plan, range)])].filter(Boolean).join('\n'), checks };
 }
 
 /** The validation of a model's stage by itself. */

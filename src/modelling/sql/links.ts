@@ -64,7 +64,10 @@ function selectVersions(parent: Parent, entity: readonly string[], range: LoadRa
   const columns = [...identity, ...(loadDate ? ['keyprobe_loaded'] : []), 'keyprobe_key'];
   const versionsIn = (reading: Reading): string => {
     const timed = [history, loadDate].filter((field) => field !== undefined);
-    const rows = selectRows(plan, reading, reading.kind === 'built' ? {} : range, timed);
+    const rows = selectRows(plan, reading, reading.kind === 'built' ? {} : range, timed, [
+      ...plan.businessKey,
+      ...timed,
+    ]);
     const load = loadDate && timeColumn(plan, loadDate);
     const values = [
       ...entity,

@@ -80,14 +80,19 @@ function merge(plan: TablePlan, stage: string, built: string, repeats: boolean):
   ].join('\n');
 }
 
-/** Publishes a validated stage into a table that has the plan's columns, in one step that a reader sees whole. */
+/** Whether the stage, with the kept rows added, takes the built table's place. */
+export function renamesStage({ dialect, loadDate }: TablePlan): boolean {
+  return dialect.publishing === 'overwrite-partitions' && !loadDate;
+}
+
+/** Publishes a validated stage into a table that has the plan's columns. */
 export function publishLoad(plan: TablePlan, stageName: string, table: string, repeats: boolean): Step[] {
   const { dialect, shape } = plan;
   const [stage, built] = [dialect.relation(stageName), dialect.relation(table)];
   const drop = dropTable(dialect, stageName);
   if (dialect.publishing === 'transaction') return [...deleteAndInsert(plan, stage, built, repeats), drop];
   if (dialect.publishing === 'merge') return [merge(plan, stage, built, repeats), drop];
-  if (dialect.publishing === 'overwrite-partitions' && !plan.loadDate) {
+  if (renamesStage(plan)) {
     const kept = { select: keptRows(plan, stage, built) };
     return [{ mode: 'insert', relation: stage, shape, query: kept }, ...swapIn(dialect, stageName, table, true)];
   }

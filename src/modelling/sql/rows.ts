@@ -1,4 +1,3 @@
-import { textType } from '../../dialects/modelling/types.js';
 import type { Field, ModelPlan, Reading } from '../plan/model-plan.js';
 import { type Conversion, convert } from './convert.js';
 import { hashParts, keyText, type Value } from './key-text.js';
@@ -100,31 +99,52 @@ export function inRange(plan: ModelPlan, range: LoadRange, value?: Value): strin
   const day = given.type.kind === 'date' ? given.sql : dayOf(fieldTime(plan, loadDate, given));
   const { from, to } = range;
   const test = from === to ? `= ${from}` : from && to ? `between ${from} and ${to}` : from ? `>= ${from}` : `<= ${to}`;
-  return needsReading(loadDate) ? `coalesce(${day} ${test}, ${isGiven(given)})` : `${day} ${test}`;
+  if (!needsReading(loadDate)) return `${day} ${test}`;
+  const spellsNull = plan.dialect.engine === 'hive' && given.type.kind === 'text';
+  const isNotNull = spellsNull ? `${given.sql} <> '__HIVE_DEFAULT_PARTITION__'` : isGiven(given);
+  return `coalesce(${day} ${test}, ${isNotNull})`;
 }
 
-/** The reading with typed fields, as what follows FROM. `withInputs` also gives those fields' values as they came. */
-export function typedRows(plan: ModelPlan, reading: Reading, withInputs: readonly Field[] = []): string {
-  const { dialect, fields } = plan;
+/** Whether a user's SQL may name any of the reading's fields. */
+function hasUserFilter(plan: ModelPlan, reading: Reading): boolean {
+  return reading.kind !== 'built' && plan.model.where !== undefined;
+}
+
+/** The `needed` fields in their types. `withInputs` also gives those fields' values as they came. */
+export function selectTyped(
+  plan: ModelPlan,
+  reading: Reading,
+  needed: readonly Field[],
+  withInputs: readonly Field[],
+): string {
+  const fields = plan.fields.filter((field) => needed.includes(field) || hasUserFilter(plan, reading));
   const terms = [
-    ...fields.map((field) => aliased(conversionOf(plan, reading, field).sql, dialect.name(field.name))),
+    ...fields.map((field) => aliased(conversionOf(plan, reading, field).sql, plan.dialect.name(field.name))),
     ...withInputs.map((field) => `${reading.inputs.get(field.name)?.sql} as ${inputColumn(field)}`),
     ...[...reading.carried].map(([name, sql]) => `${sql} as ${carriedColumn(plan, name)}`),
   ];
-  return `${parenthesised(select(terms, `from ${reading.relation} keyprobe_source`))} keyprobe_typed`;
+  return select(terms, `from ${reading.relation} keyprobe_source`);
 }
 
-/** Those of a built table's rows or a source's that are to be loaded. `timed` are the fields used as times. */
-export function selectRows(plan: ModelPlan, reading: Reading, range: LoadRange, timed: readonly Field[]): string {
+/** The rows to load. `timed` are the fields that are used as times, and `needed` all that are used. */
+export function selectRows(
+  plan: ModelPlan,
+  reading: Reading,
+  range: LoadRange,
+  timed: readonly Field[],
+  needed = plan.fields,
+): string {
   const keyFields = new Set([...plan.businessKey, plan.history, ...plan.links.flatMap((link) => link.fields)]);
-  const written = plan.fields.filter(
-    (field) => keyFields.has(field) && isWritten(reading, field) && field.type.kind !== textType.kind,
+  const written = needed.filter(
+    (field) => keyFields.has(field) && isWritten(reading, field) && field.type.kind !== 'text',
   );
+  const typed = selectTyped(plan, reading, needed, written);
   const times = [...new Set(timed)].filter(needsReading);
-  const filter = reading.kind !== 'built' && plan.model.where !== undefined && userSql(plan.model.where);
+  const filter = where([inRange(plan, range), hasUserFilter(plan, reading) && userSql(plan.model.where ?? '')]);
+  if (times.length === 0 && filter === undefined) return typed;
   return select(
     ['keyprobe_typed.*', ...times.map((field) => `${fieldTime(plan, field)} as ${timeColumn(plan, field)}`)],
-    `from ${typedRows(plan, reading, written)}`,
-    where([inRange(plan, range), filter]),
+    `from ${parenthesised(typed)} keyprobe_typed`,
+    filter,
   );
 }

@@ -1,4 +1,4 @@
-import { type ColumnType, parseColumnType } from '../../dialects/column-type.js';
+import type { ColumnType } from '../../dialects/column-type.js';
 import type { ModellingDialect } from '../../dialects/modelling/modelling-dialect.js';
 import { timestampType } from '../../dialects/modelling/types.js';
 import { timeKindOf } from '../../spec/output-columns.js';
@@ -8,7 +8,7 @@ import { toIsoText } from './time-pattern.js';
 
 const date = '[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}';
 const clock = '[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?';
-const offset = ' ?(Z|UTC|[+-][0-9]{2}(:?[0-9]{2})?)';
+const offset = ' ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)';
 const endOfYear9999 = 253_402_300_800_000;
 
 export function toTimestamp(dialect: ModellingDialect, value: string): string {
@@ -19,21 +19,6 @@ function textOf(dialect: ModellingDialect, value: Value): string {
   return value.type.kind === 'text' ? `trim(${value.sql})` : keyText(dialect, value);
 }
 
-/** Engines round, cut or keep what follows the microseconds. */
-function cutToMicroseconds(dialect: ModellingDialect, iso: string): string {
-  return dialect.replace(iso, '([.][0-9]{6})[0-9]+', '$1');
-}
-
-function readLocal(dialect: ModellingDialect, iso: string): string {
-  return dialect.tryCast(iso, dialect.typeName(timestampType));
-}
-
-function readZoned(dialect: ModellingDialect, iso: string): string {
-  const numeric = dialect.replace(dialect.replace(iso, ' ?(Z|UTC)$', '+00'), ' ?([+-][0-9]{2})$', '$1:00');
-  const spelled = dialect.replace(numeric, ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2');
-  return dialect.toUtc(dialect.tryCast(spelled, dialect.zonedTypeName), parseColumnType(dialect.zonedTypeName));
-}
-
 function readEpoch(dialect: ModellingDialect, value: string, format: string): string {
   const millis = `${dialect.tryCast(value, 'decimal(22,3)')}${format === 'epoch_seconds' ? ' * 1000' : ''}`;
   return `case when abs(${millis}) < ${endOfYear9999} then ${dialect.fromEpochMillis(`cast(${millis} as bigint)`)} end`;
@@ -42,20 +27,19 @@ function readEpoch(dialect: ModellingDialect, value: string, format: string): st
 /** Only spellings that start with the year are read unasked: they have one meaning. */
 function readUnformatted(dialect: ModellingDialect, value: Value): string {
   const text = textOf(dialect, value);
-  const cut = (start: number, length: number): string => `substr(${text}, ${start}, ${length})`;
-  const day = `${cut(1, 4)}, '-', ${cut(5, 2)}, '-', ${cut(7, 2)}`;
-  const spellings: (readonly [string, string])[] = [
-    ['[0-9]{8}', readLocal(dialect, `concat(${day})`)],
-    ['[0-9]{14}', readLocal(dialect, `concat(${day}, ' ', ${cut(9, 2)}, ':', ${cut(11, 2)}, ':', ${cut(13, 2)})`)],
+  const spelled = (pattern: string): string => dialect.matches(text, `^${pattern}$`);
+  const hasDigits = (count: number): string =>
+    value.type.kind === 'integer'
+      ? `${value.sql} between ${10 ** (count - 1)} and ${10 ** count - 1}`
+      : spelled(`[0-9]{${count}}`);
+  const cases = [
+    `when ${hasDigits(8)} then ${dialect.readDigits(text, false)}`,
+    `when ${hasDigits(14)} then ${dialect.readDigits(text, true)}`,
   ];
   if (value.type.kind === 'text') {
-    const dashed = `translate(${text}, '/', '-')`;
-    const withSeconds = dialect.replace(dashed, '[ T]([0-9]+:[0-9]+)($|[^:0-9])', ' $1:00$2');
-    const iso = cutToMicroseconds(dialect, dialect.replace(withSeconds, '([0-9])T', '$1 '));
-    spellings.push([date, readLocal(dialect, dashed)], [date + clock, readLocal(dialect, iso)]);
-    spellings.push([date + clock + offset, readZoned(dialect, iso)]);
+    cases.push(`when ${spelled(`${date}(${clock})?`)} then ${dialect.readLocal(text)}`);
+    cases.push(`when ${spelled(date + clock + offset)} then ${dialect.readZoned(text)}`);
   }
-  const cases = spellings.map(([pattern, time]) => `when ${dialect.matches(text, `^${pattern}$`)} then ${time}`);
   return `case\n${indent(cases.join('\n'))}\nend`;
 }
 
@@ -67,10 +51,7 @@ export function readTime(dialect: ModellingDialect, value: Value, format?: strin
   if (format === undefined) return readUnformatted(dialect, value);
   if (/^epoch_(seconds|millis)$/.test(format)) return readEpoch(dialect, sql, format);
   const iso = toIsoText(dialect, textOf(dialect, value), format);
-  return (iso.zoned ? readZoned : readLocal)(
-    dialect,
-    /[sS]/.test(format) ? cutToMicroseconds(dialect, iso.sql) : iso.sql,
-  );
+  return iso.zoned ? dialect.readZoned(iso.sql) : dialect.readLocal(iso.sql);
 }
 
 /** Whether every value of a column means a whole day. */
@@ -91,7 +72,8 @@ export function historyText(dialect: ModellingDialect, value: Value, time: strin
   const text = textOf(dialect, value);
   const iso = format === undefined ? text : toIsoText(dialect, text, format).sql;
   const fraction = dialect.replace(iso, '^(?:.*:[0-9]+([.][0-9]*[1-9]))?.*$', '$1');
-  const instantText = `concat(substr(${dialect.text(time)}, 1, 19), ${fraction})`;
+  const seconds = `substr(${dialect.text(time)}, 1, 19)`;
+  const instantText = value.type.kind === 'text' ? `concat(${seconds}, ${fraction})` : seconds;
   // Each value decides for itself, so that no later row can change an earlier one's key.
   return format === undefined
     ? `case when length(${text}) <= 10 then ${dateText} else ${instantText} end`
