@@ -63,31 +63,35 @@ function render({ dialect, specName }: ScriptInputs, purpose: readonly string[],
   return `${[header.map(comment).join('\n'), ...blocks].join('\n\n')}\n`;
 }
 
-/** Fails where a table is there that another version of the spec, or someone else, has made. */
-function guardSection({ dialect, plans }: ScriptInputs): Section {
+const anyMark = '[keyprobe:';
+
+/** Fails where a table is there whose comment lacks the mark of the given one, or for `anyMark` any mark. */
+export function ownershipGuard(dialect: ModellingDialect, comments: ReadonlyMap<string, string>): Step[] {
   const { sql, commentColumn } = dialect.listTables;
-  const stop = (names: readonly string[], isOwn: string, message: string): string => {
-    const listed = names.map((name) => dialect.string(name.toLowerCase())).join(', ');
-    const foreign = `lower(table_name) in (${listed}) and not coalesce(${isOwn}, false)`;
-    return dialect.stopWhen(`${countWhere(foreign)} > 0`, message);
-  };
-  const stops = plans.map(({ shape: { name, comment } }) =>
-    stop(
-      [name],
-      `${dialect.sha1('comment')} = '${createHash('sha1').update(comment).digest('hex')}'`,
-      `${name} was not built from this version of the spec. Run keyprobe build, which applies a change in place.`,
-    ),
-  );
+  if (commentColumn === undefined) return [];
+  const stops = [...comments].map(([name, text], index) => {
+    const mark = text.slice(text.lastIndexOf(anyMark));
+    const digest = createHash('sha1').update(mark).digest('hex');
+    const [isOwn, cause] =
+      mark === anyMark
+        ? ['mark is not null', 'and keyprobe did not build it. Rename it, or build in another schema.']
+        : [
+            `${dialect.sha1('mark')} = '${digest}'`,
+            'but not as this spec builds it. Run keyprobe build, which applies a change in place.',
+          ];
+    const foreign = `table_name = ${dialect.string(name.toLowerCase())} and not coalesce(${isOwn}, false)`;
+    return `${dialect.stopWhen(`${countWhere(foreign)} > 0`, `${name} exists, ${cause}`)} as table_${index + 1}`;
+  });
+  const mark = "nullif(regexp_extract(comment, '\\[keyprobe:[^\\]]*\\]'), '') as mark";
+  const marks = select(['lower(table_name) as table_name', mark], `from ${parenthesised(sql)} existing`);
+  return [select(stops, `from ${parenthesised(marks)} marks`)];
+}
+
+function guardSection({ dialect, plans }: ScriptInputs): Section {
   const companions = plans.flatMap((plan) => [latestView(plan)?.name, plan.model.dedupe && rejectsShape(plan).name]);
-  const others = [...companions.filter((name) => name !== undefined), ...calendarTables];
-  stops.push(
-    stop(others, "comment like '%[keyprobe:%'", `One of ${others.join(', ')} exists, and keyprobe did not build it.`),
-  );
-  const guard = select(
-    stops.map((term, index) => `${term} as check_${index + 1}`),
-    `from ${parenthesised(sql)} existing`,
-  );
-  return ['Stop at a table that these files did not make', commentColumn === undefined ? [] : [guard]];
+  const comments = new Map(plans.map(({ shape }) => [shape.name, shape.comment]));
+  for (const name of [...companions, ...calendarTables]) if (name) comments.set(name, anyMark);
+  return ['Stop at a table that these files did not make', ownershipGuard(dialect, comments)];
 }
 
 function createScript(inputs: ScriptInputs): string {
