@@ -1,15 +1,16 @@
-import { createHash } from 'node:crypto';
 import type { ModellingDialect } from '../../dialects/modelling/modelling-dialect.js';
 import { schemaOf } from '../../dialects/modelling/standard.js';
+import { dateType } from '../../dialects/modelling/types.js';
 import { calendarTables } from '../../spec/output-columns.js';
 import type { Calendar } from '../calendar/index.js';
-import { mayRepeat, type TablePlan } from '../plan/model-plan.js';
+import { buildDayField, mayRepeat, type TablePlan } from '../plan/model-plan.js';
 import { dateKeyQueries, knownDateKeys, planDateTable, planTimeTable } from '../sql/calendar-tables.js';
 import { stageScans } from '../sql/checks.js';
 import { historyScans, repeatScans } from '../sql/history-checks.js';
 import { latestView } from '../sql/latest-view.js';
-import { comment, countWhere, parenthesised, select } from '../sql/layout.js';
+import { comment, parenthesised, select } from '../sql/layout.js';
 import type { Parent } from '../sql/links.js';
+import { anyMark, ownershipGuard } from '../sql/ownership-guard.js';
 import {
   dropTable,
   fillTable,
@@ -18,6 +19,7 @@ import {
   renamesStage,
   type Step,
   scratchName,
+  setAsideName,
   statementsOf,
   swapIn,
 } from '../sql/publish.js';
@@ -53,7 +55,7 @@ function render({ dialect, specName }: ScriptInputs, purpose: readonly string[],
   ];
   // After an error DuckDB refuses the rest of a transaction, even in a client that goes on.
   const [begin, commit] = dialect.publishing === 'transaction' ? [['begin'], ['commit']] : [[], []];
-  const all: Section[] = [['Settings', [...dialect.settings, ...begin]], ...sections, ['Done', commit]];
+  const all: Section[] = [['All or nothing', begin], ...sections, ['Done', commit]];
   const blocks = all
     .filter(([, steps]) => steps.length > 0)
     .map(([title, steps]) => {
@@ -63,35 +65,30 @@ function render({ dialect, specName }: ScriptInputs, purpose: readonly string[],
   return `${[header.map(comment).join('\n'), ...blocks].join('\n\n')}\n`;
 }
 
-const anyMark = '[keyprobe:';
-
-/** Fails where a table is there whose comment lacks the mark of the given one, or for `anyMark` any mark. */
-export function ownershipGuard(dialect: ModellingDialect, comments: ReadonlyMap<string, string>): Step[] {
-  const { sql, commentColumn } = dialect.listTables;
-  if (commentColumn === undefined) return [];
-  const stops = [...comments].map(([name, text], index) => {
-    const mark = text.slice(text.lastIndexOf(anyMark));
-    const digest = createHash('sha1').update(mark).digest('hex');
-    const [isOwn, cause] =
-      mark === anyMark
-        ? ['mark is not null', 'and keyprobe did not build it. Rename it, or build in another schema.']
-        : [
-            `${dialect.sha1('mark')} = '${digest}'`,
-            'but not as this spec builds it. Run keyprobe build, which applies a change in place.',
-          ];
-    const foreign = `table_name = ${dialect.string(name.toLowerCase())} and not coalesce(${isOwn}, false)`;
-    return `${dialect.stopWhen(`${countWhere(foreign)} > 0`, `${name} exists, ${cause}`)} as table_${index + 1}`;
-  });
-  const mark = "nullif(regexp_extract(comment, '\\[keyprobe:[^\\]]*\\]'), '') as mark";
-  const marks = select(['lower(table_name) as table_name', mark], `from ${parenthesised(sql)} existing`);
-  return [select(stops, `from ${parenthesised(marks)} marks`)];
-}
-
 function guardSection({ dialect, plans }: ScriptInputs): Section {
   const companions = plans.flatMap((plan) => [latestView(plan)?.name, plan.model.dedupe && rejectsShape(plan).name]);
   const comments = new Map(plans.map(({ shape }) => [shape.name, shape.comment]));
   for (const name of [...companions, ...calendarTables]) if (name) comments.set(name, anyMark);
   return ['Stop at a table that these files did not make', ownershipGuard(dialect, comments)];
+}
+
+/** The tables that a load replaces by renaming, outside a transaction. */
+function swappedTables({ dialect, plans }: ScriptInputs): string[] {
+  if (dialect.publishing === 'transaction') return [];
+  const rejects = plans.filter(({ model }) => model.dedupe).map((plan) => rejectsShape(plan).name);
+  return [...plans.filter(renamesStage).map(({ model }) => model.name), ...rejects, 'dim_date'];
+}
+
+/** A load that stopped just after a swap left the old table in the way. Its successor has been read by now. */
+function clearingLeftovers(inputs: ScriptInputs, [title, steps]: Section): Section {
+  const { dialect } = inputs;
+  const drops = new Map<Step, string>(
+    swappedTables(inputs).map((table) => [
+      dialect.rename(table, setAsideName(table)),
+      dropTable(dialect, setAsideName(table)),
+    ]),
+  );
+  return [title, steps.flatMap((step) => [drops.get(step) ?? [], step].flat())];
 }
 
 function createScript(inputs: ScriptInputs): string {
@@ -106,13 +103,19 @@ function createScript(inputs: ScriptInputs): string {
     `cross join (select count(*) as row_count from ${relation}) filled`,
     'where filled.row_count = 0',
   );
+  const isFree = (table: string): string[] => [
+    `create table ${dialect.relation(setAsideName(table))} (n integer)`,
+    dropTable(dialect, setAsideName(table)),
+  ];
   const schema = schemaOf(dialect, dialect.destination);
   return render(
     inputs,
     ['Creates the tables and views. Run it once, before any load. Running it again loses nothing.'],
     [
+      ['Settings', dialect.settings],
       ['Schema', schema ? [`create schema if not exists ${schema}`] : []],
       guardSection(inputs),
+      ['Fail where a load stopped between two renames: rename its table back', swappedTables(inputs).flatMap(isFree)],
       ...plans.map((plan): Section => {
         const rejects = plan.model.dedupe ? create(rejectsShape(plan)) : [];
         return [plan.model.name, [...create(plan.shape), ...rejects, ...(latestView(plan)?.statements ?? [])]];
@@ -176,7 +179,8 @@ function loadSections(inputs: ScriptInputs, range: LoadRange): Section[] {
   const used = plans.flatMap((plan) => dateKeyQueries(plan, range));
   const dates = planDateTable(dialect, calendar, [...used, knownDateKeys(dialect)]);
   const stage = stageOf('dim_date');
-  return [
+  const sections: Section[] = [
+    ['Settings', dialect.settings],
     guardSection(inputs),
     ...plans.flatMap((plan) => stageSections(inputs, plan, range)),
     ...plans.map(publishSection),
@@ -189,8 +193,15 @@ function loadSections(inputs: ScriptInputs, range: LoadRange): Section[] {
       ],
     ],
   ];
+  return sections.map((section) => clearingLeftovers(inputs, section));
 }
 
+function withBuildDay(plan: TablePlan, day: string): TablePlan {
+  const inputs = new Map(plan.source.inputs).set(buildDayField, { sql: day, type: dateType });
+  return { ...plan, source: { ...plan.source, inputs } };
+}
+
+/** It comes before the settings, so that today is that of the session's own time zone. */
 function pastDateGuard({ dialect, plans }: ScriptInputs, day: string): Section {
   const undated = plans.filter(({ model }) => model.history && model.history.column === undefined);
   const message = `${undated.map(({ model }) => model.name).join(', ')}: a snapshot with no date column cannot be built for a past date.`;
@@ -202,10 +213,11 @@ function pastDateGuard({ dialect, plans }: ScriptInputs, day: string): Section {
 export function scripts(inputs: ScriptInputs): GeneratedFile[] {
   const day = `date '${datePlaceholder}'`;
   const order = 'All models are staged and validated before any is published. The client must stop at the first error.';
+  const plans = inputs.plans.map((plan) => withBuildDay(plan, day));
   const daily = render(
     inputs,
     ['Loads one date. Replace the load_date placeholder with a day such as 2021-01-02.', order],
-    [pastDateGuard(inputs, day), ...loadSections(inputs, { from: day, to: day })],
+    [pastDateGuard(inputs, day), ...loadSections({ ...inputs, plans }, { from: day, to: day })],
   );
   const full = render(
     inputs,

@@ -11,6 +11,10 @@ set hive.compute.query.using.stats=false;
 -- == Schema ==
 create schema if not exists `dwd`;
 
+-- == Fail where a load stopped between two renames: rename its table back ==
+create table `dwd`.`dim_date__keyprobe_old` (n integer);
+drop table if exists `dwd`.`dim_date__keyprobe_old`;
+
 -- == dim_book ==
 create table if not exists `dwd`.`dim_book` (
   `book_key` string comment 'Surrogate key: the hash of (book_id, changed_at).',
@@ -821,6 +825,7 @@ from `dwd`.`fact_loan`
     lateral view posexplode(split(space(datediff(cast(printf('%04d-%02d-%02d', last_key div 10000, last_key div 100 % 100, last_key % 100) as date), cast(printf('%04d-%02d-%02d', first_key div 10000, first_key div 100 % 100, first_key % 100) as date))), ' ')) steps as n, blank
   ) dates
 ) weeks;
+drop table if exists `dwd`.`dim_date__keyprobe_old`;
 alter table `dwd`.`dim_date` rename to `dwd`.`dim_date__keyprobe_old`;
 alter table `dwd`.`dim_date__keyprobe_stage` rename to `dwd`.`dim_date`;
 drop table if exists `dwd`.`dim_date__keyprobe_old`;

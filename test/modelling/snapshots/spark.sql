@@ -10,6 +10,14 @@ set spark.sql.parquet.int96RebaseModeInWrite=CORRECTED;
 -- == Schema ==
 create schema if not exists `dwd`;
 
+-- == Fail where a load stopped between two renames: rename its table back ==
+create table `dwd`.`dim_book__keyprobe_old` (n integer);
+drop table if exists `dwd`.`dim_book__keyprobe_old`;
+create table `dwd`.`fact_loan__keyprobe_old` (n integer);
+drop table if exists `dwd`.`fact_loan__keyprobe_old`;
+create table `dwd`.`dim_date__keyprobe_old` (n integer);
+drop table if exists `dwd`.`dim_date__keyprobe_old`;
+
 -- == dim_book ==
 create table if not exists `dwd`.`dim_book` (
   `book_key` string comment 'Surrogate key: the hash of (book_id, changed_at).',
@@ -674,6 +682,7 @@ select
 from `dwd`.`dim_book` b
 left join `dwd`.`dim_book__keyprobe_stage` s on s.`book_key` = b.`book_key`
 where s.`book_key` is null;
+drop table if exists `dwd`.`dim_book__keyprobe_old`;
 alter table `dwd`.`dim_book` rename to `dwd`.`dim_book__keyprobe_old`;
 alter table `dwd`.`dim_book__keyprobe_stage` rename to `dwd`.`dim_book`;
 drop table if exists `dwd`.`dim_book__keyprobe_old`;
@@ -701,6 +710,7 @@ select
 from `dwd`.`fact_loan` b
 left join `dwd`.`fact_loan__keyprobe_stage` s on s.`loan_key` = b.`loan_key`
 where s.`loan_key` is null;
+drop table if exists `dwd`.`fact_loan__keyprobe_old`;
 alter table `dwd`.`fact_loan` rename to `dwd`.`fact_loan__keyprobe_old`;
 alter table `dwd`.`fact_loan__keyprobe_stage` rename to `dwd`.`fact_loan`;
 drop table if exists `dwd`.`fact_loan__keyprobe_old`;
@@ -783,6 +793,7 @@ from `dwd`.`fact_loan`
     lateral view posexplode(split(space(datediff(cast(printf('%04d-%02d-%02d', last_key div 10000, last_key div 100 % 100, last_key % 100) as date), cast(printf('%04d-%02d-%02d', first_key div 10000, first_key div 100 % 100, first_key % 100) as date))), ' ')) steps as n, blank
   ) dates
 ) weeks;
+drop table if exists `dwd`.`dim_date__keyprobe_old`;
 alter table `dwd`.`dim_date` rename to `dwd`.`dim_date__keyprobe_old`;
 alter table `dwd`.`dim_date__keyprobe_stage` rename to `dwd`.`dim_date`;
 drop table if exists `dwd`.`dim_date__keyprobe_old`;

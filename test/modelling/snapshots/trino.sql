@@ -24,6 +24,14 @@ from (
   ) existing
 ) marks;
 
+-- == Fail where a load stopped between two renames: rename its table back ==
+create table "hive"."dwd"."dim_book__keyprobe_old" (n integer);
+drop table if exists "hive"."dwd"."dim_book__keyprobe_old";
+create table "hive"."dwd"."fact_loan__keyprobe_old" (n integer);
+drop table if exists "hive"."dwd"."fact_loan__keyprobe_old";
+create table "hive"."dwd"."dim_date__keyprobe_old" (n integer);
+drop table if exists "hive"."dwd"."dim_date__keyprobe_old";
+
 -- == dim_book ==
 create table if not exists "hive"."dwd"."dim_book" (
   "book_key" varchar comment 'Surrogate key: the hash of (book_id, changed_at).',
@@ -680,6 +688,7 @@ select
 from "hive"."dwd"."dim_book" b
 left join "hive"."dwd"."dim_book__keyprobe_stage" s on s."book_key" = b."book_key"
 where s."book_key" is null;
+drop table if exists "hive"."dwd"."dim_book__keyprobe_old";
 alter table "hive"."dwd"."dim_book" rename to "hive"."dwd"."dim_book__keyprobe_old";
 alter table "hive"."dwd"."dim_book__keyprobe_stage" rename to "hive"."dwd"."dim_book";
 drop table if exists "hive"."dwd"."dim_book__keyprobe_old";
@@ -710,6 +719,7 @@ select
 from "hive"."dwd"."fact_loan" b
 left join "hive"."dwd"."fact_loan__keyprobe_stage" s on s."loan_key" = b."loan_key"
 where s."loan_key" is null;
+drop table if exists "hive"."dwd"."fact_loan__keyprobe_old";
 alter table "hive"."dwd"."fact_loan" rename to "hive"."dwd"."fact_loan__keyprobe_old";
 alter table "hive"."dwd"."fact_loan__keyprobe_stage" rename to "hive"."dwd"."fact_loan";
 drop table if exists "hive"."dwd"."fact_loan__keyprobe_old";
@@ -792,6 +802,7 @@ from "hive"."dwd"."fact_loan"
     cross join unnest(sequence(0, date_diff('day', cast(format('%04d-%02d-%02d', first_key / 10000, first_key / 100 % 100, first_key % 100) as date), cast(format('%04d-%02d-%02d', last_key / 10000, last_key / 100 % 100, last_key % 100) as date)))) as steps (n)
   ) dates
 ) weeks;
+drop table if exists "hive"."dwd"."dim_date__keyprobe_old";
 alter table "hive"."dwd"."dim_date" rename to "hive"."dwd"."dim_date__keyprobe_old";
 alter table "hive"."dwd"."dim_date__keyprobe_stage" rename to "hive"."dwd"."dim_date";
 drop table if exists "hive"."dwd"."dim_date__keyprobe_old";
