@@ -4,7 +4,7 @@ import type { GenerateOptions } from '../../modelling/generate/generate.js';
 import { addConnectionOptions, addExamples, type ConnectionFlags, toConnectOptions } from '../options.js';
 import { print, tell } from '../status.js';
 
-type GenerateFlags = ConnectionFlags & Pick<GenerateOptions, 'dialect' | 'into' | 'tableFormat' | 'output'>;
+type GenerateFlags = ConnectionFlags & Pick<GenerateOptions, 'dialect' | 'into' | 'tableFormat' | 'output' | 'dbt'>;
 
 async function runGenerate(spec: string, flags: GenerateFlags): Promise<void> {
   const { generate } = await import('../../modelling/generate/generate.js');
@@ -31,9 +31,11 @@ export function addGenerateCommand(program: Command): void {
       'the schema of the built tables, on Trino also catalog.schema (default: dwd; none on DuckDB)',
     )
     .addOption(new Option('--table-format <kind>', 'the kind of the Trino catalog').choices(['hive', 'iceberg']))
+    .option('--dbt', 'write a dbt project, for dbt-duckdb or dbt-trino')
     .action(runGenerate);
   addExamples(addConnectionOptions(command), [
     'keyprobe generate model.yaml --dialect hive -o sql/',
     'keyprobe generate model.yaml --dialect trino --into lake.dwd --table-format iceberg -o sql/',
+    'keyprobe generate model.yaml --dbt -o dwd_project/',
   ]);
 }

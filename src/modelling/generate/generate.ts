@@ -7,6 +7,7 @@ import type { Engine } from '../../result/report.js';
 import { readSpec } from '../../spec/read-spec.js';
 import { specFolder } from '../../spec/sources.js';
 import { loadCalendar } from '../calendar/index.js';
+import { dbtProject } from '../dbt/project.js';
 import { isDuckDbFile, parseSchema } from '../destination.js';
 import { planSpec } from './plan-spec.js';
 import { type GeneratedFile, scripts } from './scripts.js';
@@ -21,6 +22,8 @@ export interface GenerateOptions extends Omit<ConnectOptions, 'writable'> {
   readonly tableFormat?: Destination['tableFormat'];
   /** The folder to write the files to. Without it they are only returned. */
   readonly output?: string;
+  /** Writes a dbt project in place of plain scripts. */
+  readonly dbt?: boolean;
 }
 
 export interface GenerateResult {
@@ -45,8 +48,9 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
     destination: destinationOf(options),
   });
   const calendar = await loadCalendar(spec.calendar, folder, options);
-  const files = scripts({ ...planned, calendar, specName: basename(options.spec) });
-  const { output } = options;
+  const { output, db, into } = options;
+  const given = { ...planned, calendar, specName: basename(options.spec) };
+  const files = options.dbt ? await dbtProject({ ...given, db, into, output }) : scripts(given);
   if (output !== undefined) {
     const inputs = [options.spec, ...spec.models.map(({ source }) => resolve(folder, source))];
     for (const { path } of files) await refuseInputAsOutput(join(output, path), inputs);
