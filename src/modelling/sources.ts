@@ -1,17 +1,10 @@
-import { resolve } from 'node:path';
 import type { Table } from '../connectors/connection.js';
-import { looksLikePath } from '../connectors/duckdb/files/locate-files.js';
 import { type ColumnType, parseColumnType } from '../dialects/column-type.js';
 import { KeyprobeError, RunStopped } from '../errors.js';
 import type { Model } from '../spec/spec-schema.js';
 import type { ModelPlan } from './plan/model-plan.js';
 import type { Session } from './session.js';
 import { select, userSql } from './sql/layout.js';
-
-/** The path of a model's source, where that is a file or a folder. Beside a database, a bare word is a table. */
-export function sourcePath(model: Model, folder: string, hasDatabase: boolean): string | undefined {
-  return hasDatabase && !looksLikePath(model.source) ? undefined : resolve(folder, model.source);
-}
 
 /** `source` is a table's name or an absolute path. */
 export async function describeSource(session: Session, model: Model, source: string): Promise<Table> {

@@ -72,6 +72,7 @@ const notTimes = [
   ['varchar', '2024-02-29 25:00:00'],
   ['varchar', '2024-02-29 soon'],
   ['integer', '20241301'],
+  ['bigint', '20240229086100'],
   ['integer', '1709164800'],
   ['varchar', '31/02/2024', 'dd/MM/yyyy'],
   ['bigint', '1709164800050', 'epoch_seconds'],

@@ -2,7 +2,15 @@ import type { ColumnType } from '../column-type.js';
 import type { Dialect } from '../dialect.js';
 import { hive } from '../hive.js';
 import type { Destination, ModellingDialect, TableDialect } from './modelling-dialect.js';
-import { columnDefinitions, isoText, queryText, schemaOf, standardModelling, withFullOffset } from './standard.js';
+import {
+  columnDefinitions,
+  digitsToIso,
+  isoText,
+  queryText,
+  schemaOf,
+  standardModelling,
+  withFullOffset,
+} from './standard.js';
 import { portableTypeName } from './types.js';
 
 const ownNames: Readonly<Record<string, string>> = { varchar: 'string', real: 'float', integer: 'int', json: 'string' };
@@ -16,9 +24,11 @@ function typeName(type: ColumnType): string {
 
 export function hiveModelling(destination: Destination, base: Dialect = hive): ModellingDialect {
   const standard = standardModelling(base, destination);
-  // Hive drops a time of day that has no seconds.
+  // Hive's cast drops a time of day that it cannot read, such as 25:00:00 or one with no seconds.
+  const withRealClock = (text: string): string =>
+    standard.replace(text, '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '');
   const withSeconds = (text: string): string =>
-    standard.replace(isoText(standard, text), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2');
+    withRealClock(standard.replace(isoText(standard, text), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'));
   const write =
     (mode: string): TableDialect['insert'] =>
     (relation, { partition }, query) => {
@@ -32,8 +42,8 @@ export function hiveModelling(destination: Destination, base: Dialect = hive): M
     // The session's zone is UTC: see the settings.
     toUtc: (instant) => `cast(${instant} as timestamp)`,
     readDigits(text, withClock) {
-      const [clock, spelled] = withClock ? ['(..)(..)(..)', ' $4:$5:$6'] : ['', ''];
-      return `cast(${standard.replace(text, `^(....)(..)(..)${clock}$`, `$1-$2-$3${spelled}`)} as timestamp)`;
+      const iso = digitsToIso(standard, text, withClock);
+      return `cast(${withClock ? withRealClock(iso) : iso} as timestamp)`;
     },
     readLocal: (text) => `cast(${withSeconds(text)} as timestamp)`,
     readZoned: (text) =>

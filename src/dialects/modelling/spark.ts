@@ -1,7 +1,7 @@
 import { spark } from '../spark.js';
 import { hiveModelling } from './hive.js';
 import type { Destination, ModellingDialect } from './modelling-dialect.js';
-import { columnDefinitions, standardModelling } from './standard.js';
+import { columnDefinitions, digitsToIso, standardModelling } from './standard.js';
 
 export function sparkModelling(destination: Destination): ModellingDialect {
   const hive = hiveModelling(destination, spark);
@@ -14,7 +14,7 @@ export function sparkModelling(destination: Destination): ModellingDialect {
     decimalText: (value, { scale }) =>
       scale !== undefined && scale > 6 ? `format_number(${value}, '0.${'#'.repeat(scale)}')` : hive.text(value),
     tryCast,
-    readDigits: (text, withClock) => hive.readDigits(text, withClock).replace(/^cast/, 'try_cast'),
+    readDigits: (text, withClock) => tryCast(digitsToIso(hive, text, withClock), 'timestamp'),
     readLocal: readTime,
     readZoned: readTime,
     fromEpochMillis: (millis) => `timestamp_millis(${millis})`,

@@ -27,6 +27,11 @@ export function isoText(dialect: Replacing, text: string): string {
   return dialect.replace(`translate(${text}, '/T', '- ')`, '([.][0-9]{6})[0-9]+', '$1');
 }
 
+export function digitsToIso(dialect: Replacing, digits: string, withClock: boolean): string {
+  const [clock, spelled] = withClock ? ['(..)(..)(..)', ' $4:$5:$6'] : ['', ''];
+  return dialect.replace(digits, `^(....)(..)(..)${clock}$`, `$1-$2-$3${spelled}`);
+}
+
 /** Respells Z, +08 and +0800 as +08:00. */
 export function withFullOffset(dialect: Replacing, text: string): string {
   const withMinutes = dialect.replace(`replace(${text}, 'Z', '+00')`, '([+-][0-9]{2})$', '$1:00');

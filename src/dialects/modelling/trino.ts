@@ -41,7 +41,7 @@ export function trinoModelling(given: Destination): ModellingDialect {
     readLocal: (text) => standard.tryCast(isoText(standard, text), 'timestamp(6)'),
     readZoned: (text) => toUtc(standard.tryCast(withFullOffset(standard, isoText(standard, text)), zonedTypeName), 6),
     fromUtc: (timestamp) => `with_timezone(${timestamp}, 'UTC')`,
-    fromEpochMillis: (millis) => `date_add('millisecond', ${millis}, timestamp '1970-01-01 00:00:00.000000')`,
+    fromEpochMillis: (millis) => `(timestamp '1970-01-01 00:00:00.000000' + interval '0.001' second * ${millis})`,
     matches: (text, pattern) => `regexp_like(${text}, ${string(pattern)})`,
     stopWhen: (condition, message) => `case when ${condition} then cast(fail(${string(message)}) as varchar) end`,
 

@@ -5,11 +5,20 @@ import { inputScan, stageScans, valueScan } from '../sql/checks.js';
 import { historyScans, needsRewrite, repeatScans } from '../sql/history-checks.js';
 import type { Parent } from '../sql/links.js';
 import { nextRows, type Tables } from '../sql/load-rows.js';
-import { dropTable, fillTable, keepRejects, publishLoad, type Step, scratchName, swapIn } from '../sql/publish.js';
+import {
+  dropTable,
+  fillTable,
+  keepRejects,
+  publishByRenaming,
+  publishLoad,
+  type Step,
+  scratchName,
+  swapIn,
+} from '../sql/publish.js';
 import type { LoadRange } from '../sql/rows.js';
 import { rejectsShape, selectModel, selectRejects } from '../sql/select-model.js';
 import type { BuildFault } from './build-report.js';
-import { runSteps } from './run-steps.js';
+import { passesPartitionLimit, runSteps } from './run-steps.js';
 import { countOf, type Finding, faultsIn, runScans } from './validate.js';
 
 /** One model's part in a build. */
@@ -96,28 +105,52 @@ function publishRejects(load: Load): Step[] {
   ];
 }
 
-function publishRows(load: StagedLoad): Step[] {
-  const { plan, findings, changes, exists } = load;
+/** Whether it is cheaper to add the kept rows to the stage than the stage to them, and loses no index of the user's. */
+async function outweighsTable(site: Site, { plan, findings }: StagedLoad): Promise<boolean> {
+  const { dialect, model } = plan;
+  if (dialect.publishing !== 'transaction' || plan.loadDate) return false;
+  const indexes = `select count(*) from duckdb_indexes() where lower(table_name) = lower(${dialect.string(model.name)})`;
+  const [[rows, indexCount] = []] = await site.run(
+    `select count(*), (${indexes}) from ${dialect.relation(model.name)}`,
+  );
+  return Number(indexCount) === 0 && countOf(findings, 'rows') * 2 >= Number(rows);
+}
+
+/** Writes the whole table anew, where no one statement can change it. */
+function rewrite(load: StagedLoad, repeats: boolean): Step[] {
+  const { plan, changes, exists } = load;
   const { dialect, shape, model } = plan;
+  const [next, kept] = [scratchName(model.name, `next_${load.run}`), keptName(load)];
+  return [
+    ...fillTable(dialect, next, shape, nextRows(plan, tablesOf(load), repeats)),
+    ...[stageName(load), ...(changes && kept ? [kept] : [])].map((table) => dropTable(dialect, table)),
+    ...swapIn(dialect, next, model.name, exists),
+  ];
+}
+
+async function publishRows(site: Site, load: StagedLoad, repeats: boolean): Promise<Step[]> {
+  const { plan, findings, changes, exists } = load;
+  const { dialect, model } = plan;
   const [stage, kept] = [stageName(load), keptName(load)];
-  const repeats = countOf(findings, 'repeated') > 0;
   const leavesDates = findings.some(({ check, count }) => count > 0 && needsRewrite(plan, check.kind));
-  if (leavesDates || (repeats && (kept === undefined || changes))) {
-    const next = scratchName(model.name, `next_${load.run}`);
-    return [
-      ...fillTable(dialect, next, shape, nextRows(plan, tablesOf(load), repeats)),
-      ...[stage, ...(changes && kept ? [kept] : [])].map((table) => dropTable(dialect, table)),
-      ...swapIn(dialect, next, model.name, exists),
-    ];
-  }
+  if (leavesDates || (repeats && (kept === undefined || changes))) return rewrite(load, repeats);
   if (kept === undefined) return swapIn(dialect, stage, model.name, exists);
   const isEmpty = countOf(findings, 'rows') === 0;
+  if (!isEmpty && !changes && (await outweighsTable(site, load))) return publishByRenaming(plan, stage, kept);
   return [
     ...(isEmpty ? [dropTable(dialect, stage)] : publishLoad(plan, stage, kept, repeats)),
     ...(changes ? swapIn(dialect, kept, model.name, true) : []),
   ];
 }
 
-export function publishSteps(load: StagedLoad): Step[] {
-  return [...publishRejects(load), ...publishRows(load)];
+export async function publishStaged(site: Site, load: StagedLoad): Promise<void> {
+  const repeats = countOf(load.findings, 'repeated') > 0;
+  await runSteps(site, publishRejects(load));
+  try {
+    await runSteps(site, await publishRows(site, load, repeats));
+  } catch (error) {
+    // A MERGE cannot be split by partition, as an INSERT can.
+    if (site.dialect.publishing !== 'merge' || !passesPartitionLimit(site, error)) throw error;
+    await runSteps(site, rewrite(load, repeats));
+  }
 }

@@ -1,11 +1,12 @@
 import type { Table } from '../../connectors/connection.js';
 import { KeyprobeError } from '../../errors.js';
+import { sourcePath } from '../../spec/sources.js';
 import type { Model, Spec } from '../../spec/spec-schema.js';
 import { latestViewName, type ModelPlan, rejectsTableName } from '../plan/model-plan.js';
 import { columnChanges, isUpToDate, readStored, type StoredTable } from '../plan/stored-table.js';
 import { type ParentKeys, parentKey, stateOf, withShape } from '../plan/table-state.js';
 import type { Site } from '../session.js';
-import { describeSource, sourcePath } from '../sources.js';
+import { describeSource } from '../sources.js';
 import type { Parent } from '../sql/links.js';
 import { findState, findStored, type Inventory } from './inventory.js';
 import type { Load } from './load.js';

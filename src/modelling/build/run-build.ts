@@ -9,7 +9,7 @@ import type { Parent } from '../sql/links.js';
 import { type LoadRange, readBuilt } from '../sql/rows.js';
 import type { BuildReport } from './build-report.js';
 import { createSchema, findState, takeInventory } from './inventory.js';
-import { publishSteps, type StagedLoad, stageLoad, stageName } from './load.js';
+import { publishStaged, type StagedLoad, stageLoad, stageName } from './load.js';
 import { reportModel, warningsOf } from './model-report.js';
 import { type BuildPlan, type BuildRequest, planBuild } from './plan-build.js';
 import { publishCalendar } from './publish-calendar.js';
@@ -56,7 +56,7 @@ async function stageAll(
 }
 
 async function publish(site: Site, load: StagedLoad): Promise<void> {
-  await runSteps(site, publishSteps(load));
+  await publishStaged(site, load);
   const view = latestView(load.plan);
   if (view && view.digest !== load.viewDigest) await runSteps(site, view.statements);
 }

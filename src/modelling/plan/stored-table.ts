@@ -83,7 +83,7 @@ export function columnChanges(plan: ModelPlan, stored: StoredTable, state: Table
   const changeOf = (column: PlannedColumn): ColumnChange['change'] | undefined => {
     const old = findNamed(stored.columns, column.name);
     if (!old) return 'added';
-    if (column.kind === 'retired') return state.digest === stored.state.digest ? undefined : 'retired';
+    if (column.kind === 'retired') return stored.state.retired.includes(column.name) ? undefined : 'retired';
     if (ruleOf(state, column.name)?.digest !== ruleOf(stored.state, column.name)?.digest) return 'changed';
     return isSameType(storedType(plan.dialect, old.type), column.type) ? undefined : 'retyped';
   };

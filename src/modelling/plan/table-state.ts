@@ -27,6 +27,8 @@ const stateSchema = z.object({
   holders: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** Built column, its source column or '', and a digest of its rule: for each column that a rule makes. */
   rules: z.array(z.tuple([z.string(), z.string(), z.string()])).default([]),
+  /** The built columns whose source column is gone. */
+  retired: z.array(z.string()).default([]),
   /** A digest of all else that shaped the table or view. */
   digest: z.string().default(''),
 });
@@ -115,10 +117,11 @@ export function stateOf(plan: ModelPlan, parents: ParentKeys): TableState {
       const source = 'source' in column ? column.source : '';
       return rule === undefined ? [] : [[column.name, source, digestOf(rule)]];
     }),
+    retired: plan.columns.flatMap(({ kind, name }) => (kind === 'retired' ? name : [])),
     digest: digestOf([
       plan.model.description,
       plan.dialect.engine !== 'duckdb' && (plan.dialect.destination.storage ?? 'parquet'),
-      plan.columns.map(({ comment }) => comment),
+      plan.columns.map(({ name, type, comment }) => [name.toLowerCase(), type.sql, comment]),
     ]),
   };
 }

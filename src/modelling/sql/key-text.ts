@@ -14,7 +14,7 @@ const nullDigest = `'${'0'.repeat(40)}'`;
 
 /** Engines print other floats differently. */
 export function isWholeFloat(value: string): string {
-  return `case when abs(${value}) < 9007199254740992 then ${value} = floor(${value}) else false end`;
+  return `case when abs(${value}) < 9007199254740992e0 then ${value} = cast(floor(${value}) as double) else false end`;
 }
 
 export function withoutTrailingZeros(dialect: ModellingDialect, text: string): string {

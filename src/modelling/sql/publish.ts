@@ -85,6 +85,14 @@ export function renamesStage({ dialect, loadDate }: TablePlan): boolean {
   return dialect.publishing === 'overwrite-partitions' && !loadDate;
 }
 
+/** Publishes an unpartitioned load by adding the kept rows to its stage, which then takes the table's place. */
+export function publishByRenaming(plan: TablePlan, stageName: string, table: string): Step[] {
+  const { dialect, shape } = plan;
+  const stage = dialect.relation(stageName);
+  const kept = { select: keptRows(plan, stage, dialect.relation(table)) };
+  return [{ mode: 'insert', relation: stage, shape, query: kept }, ...swapIn(dialect, stageName, table, true)];
+}
+
 /** Publishes a validated stage into a table that has the plan's columns. */
 export function publishLoad(plan: TablePlan, stageName: string, table: string, repeats: boolean): Step[] {
   const { dialect, shape } = plan;
@@ -92,10 +100,7 @@ export function publishLoad(plan: TablePlan, stageName: string, table: string, r
   const drop = dropTable(dialect, stageName);
   if (dialect.publishing === 'transaction') return [...deleteAndInsert(plan, stage, built, repeats), drop];
   if (dialect.publishing === 'merge') return [merge(plan, stage, built, repeats), drop];
-  if (renamesStage(plan)) {
-    const kept = { select: keptRows(plan, stage, built) };
-    return [{ mode: 'insert', relation: stage, shape, query: kept }, ...swapIn(dialect, stageName, table, true)];
-  }
+  if (renamesStage(plan)) return publishByRenaming(plan, stageName, table);
   const tables = { stage, built };
   const query = plan.loadDate ? { select: freshRows(plan, tables, repeats) } : nextRows(plan, tables, repeats);
   return [{ mode: 'overwrite', relation: built, shape, query }, drop];

@@ -9,9 +9,9 @@ set TimeZone = 'UTC';
 
 -- == Stop at a table that these files did not make ==
 select
-  case when count(case when table_name = 'dim_book' and not coalesce(sha1(mark) = '451d3026d63c0d718e60ab20537393e3049ccdd4', false) then 1 end) > 0 then error('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_1,
-  case when count(case when table_name = 'dim_reader' and not coalesce(sha1(mark) = 'a130eb87fea58a7cf89b21de31d47bbd20e6732a', false) then 1 end) > 0 then error('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_2,
-  case when count(case when table_name = 'fact_loan' and not coalesce(sha1(mark) = '5160a54e2353ec5a68ad78eac7f314c7d3a19726', false) then 1 end) > 0 then error('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_3,
+  case when count(case when table_name = 'dim_book' and not coalesce(sha1(mark) = 'ad73fca3c6a4b94895cd1e4c161bbe3c5f516b65', false) then 1 end) > 0 then error('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_1,
+  case when count(case when table_name = 'dim_reader' and not coalesce(sha1(mark) = 'ec5ef36c3b2b1f021908518080320049de38df72', false) then 1 end) > 0 then error('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_2,
+  case when count(case when table_name = 'fact_loan' and not coalesce(sha1(mark) = 'ecfdb20064f907ce4614c102de6ee1eb173703d8', false) then 1 end) > 0 then error('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_3,
   case when count(case when table_name = 'dim_book_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then error('dim_book_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') end as table_4,
   case when count(case when table_name = 'dim_reader_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then error('dim_reader_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') end as table_5,
   case when count(case when table_name = 'dim_date' and not coalesce(mark is not null, false) then 1 end) > 0 then error('dim_date exists, and keyprobe did not build it. Rename it, or build in another schema.') end as table_6,
@@ -40,7 +40,7 @@ create table if not exists "dim_book" (
   "changed_at_date_key" integer,
   "changed_at_time_key" integer
 );
-comment on table "dim_book" is 'What''s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiI3NGZkMDllNjM4In0]';
+comment on table "dim_book" is 'What''s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiZWEyZWFmZTc0OCJ9]';
 comment on column "dim_book"."book_key" is 'Surrogate key: the hash of (book_id, changed_at).';
 comment on column "dim_book"."title" is '书名; as printed';
 comment on column "dim_book"."original_title" is 'title as the source has it.';
@@ -90,7 +90,7 @@ create table if not exists "dim_reader" (
   "town" varchar,
   "dt" varchar
 );
-comment on table "dim_reader" is 'Built from reader. [keyprobe:1:eyJrZXkiOltbInJlYWRlcl9pZCIsInRleHQiXSxbImR0IiwidGltZSB0ZXh0Il1dLCJwYXJ0aXRpb24iOiJkdCIsImhvbGRlcnMiOltdLCJydWxlcyI6W10sImRpZ2VzdCI6ImQyYzMyYWQ5ZGYifQ]';
+comment on table "dim_reader" is 'Built from reader. [keyprobe:1:eyJrZXkiOltbInJlYWRlcl9pZCIsInRleHQiXSxbImR0IiwidGltZSB0ZXh0Il1dLCJwYXJ0aXRpb24iOiJkdCIsImhvbGRlcnMiOltdLCJydWxlcyI6W10sInJldGlyZWQiOltdLCJkaWdlc3QiOiIxOTg1OWYzM2M4In0]';
 comment on column "dim_reader"."reader_key" is 'Surrogate key: the hash of (reader_id, dt).';
 
 create or replace view "dim_reader_latest" as
@@ -127,7 +127,7 @@ create table if not exists "fact_loan" (
   "lent_at_date_key" integer,
   "lent_at_time_key" integer
 );
-comment on table "fact_loan" is 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiJjOGNlOTJkYjkwIn0]';
+comment on table "fact_loan" is 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiYTBlN2EzOThjZCJ9]';
 comment on column "fact_loan"."loan_key" is 'Surrogate key: the hash of (loan_id, item).';
 comment on column "fact_loan"."loan_business_key" is 'The hash of the business key (loan_id, item).';
 comment on column "fact_loan"."book_key" is 'The row of dim_book. NULL where there is none.';
@@ -223,9 +223,9 @@ set TimeZone = 'UTC';
 
 -- == Stop at a table that these files did not make ==
 select
-  case when count(case when table_name = 'dim_book' and not coalesce(sha1(mark) = '451d3026d63c0d718e60ab20537393e3049ccdd4', false) then 1 end) > 0 then error('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_1,
-  case when count(case when table_name = 'dim_reader' and not coalesce(sha1(mark) = 'a130eb87fea58a7cf89b21de31d47bbd20e6732a', false) then 1 end) > 0 then error('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_2,
-  case when count(case when table_name = 'fact_loan' and not coalesce(sha1(mark) = '5160a54e2353ec5a68ad78eac7f314c7d3a19726', false) then 1 end) > 0 then error('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_3,
+  case when count(case when table_name = 'dim_book' and not coalesce(sha1(mark) = 'ad73fca3c6a4b94895cd1e4c161bbe3c5f516b65', false) then 1 end) > 0 then error('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_1,
+  case when count(case when table_name = 'dim_reader' and not coalesce(sha1(mark) = 'ec5ef36c3b2b1f021908518080320049de38df72', false) then 1 end) > 0 then error('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_2,
+  case when count(case when table_name = 'fact_loan' and not coalesce(sha1(mark) = 'ecfdb20064f907ce4614c102de6ee1eb173703d8', false) then 1 end) > 0 then error('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') end as table_3,
   case when count(case when table_name = 'dim_book_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then error('dim_book_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') end as table_4,
   case when count(case when table_name = 'dim_reader_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then error('dim_reader_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') end as table_5,
   case when count(case when table_name = 'dim_date' and not coalesce(mark is not null, false) then 1 end) > 0 then error('dim_date exists, and keyprobe did not build it. Rename it, or build in another schema.') end as table_6,

@@ -30,7 +30,7 @@ create table if not exists `dwd`.`dim_book` (
   `changed_at_date_key` int comment 'The day of changed_at, in dim_date.',
   `changed_at_time_key` int comment 'The second of changed_at, in dim_time.'
 )
-comment 'What\'s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiIwZjNhY2Q2MWNlIn0]'
+comment 'What\'s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiODBiZDZkNTg2NiJ9]'
 stored as parquet;
 
 create or replace view `dwd`.`dim_book_latest`
@@ -73,14 +73,14 @@ create table if not exists `dwd`.`dim_reader` (
   `reader_id` string,
   `town` string
 )
-comment 'Built from reader. [keyprobe:1:eyJrZXkiOltbInJlYWRlcl9pZCIsInRleHQiXSxbImR0IiwidGltZSB0ZXh0Il1dLCJwYXJ0aXRpb24iOiJkdCIsImhvbGRlcnMiOltdLCJydWxlcyI6W10sImRpZ2VzdCI6IjU0YjVlYzJhZmIifQ]'
+comment 'Built from reader. [keyprobe:1:eyJrZXkiOltbInJlYWRlcl9pZCIsInRleHQiXSxbImR0IiwidGltZSB0ZXh0Il1dLCJwYXJ0aXRpb24iOiJkdCIsImhvbGRlcnMiOltdLCJydWxlcyI6W10sInJldGlyZWQiOltdLCJkaWdlc3QiOiI5YzQ1YTgxYzViIn0]'
 partitioned by (
   `dt` string
 )
 stored as parquet;
 
 create or replace view `dwd`.`dim_reader_latest`
-comment 'The latest version of each row of dim_reader. [keyprobe:1:eyJkaWdlc3QiOiJlMzFhMjE3M2EzIn0]' as
+comment 'The latest version of each row of dim_reader. [keyprobe:1:eyJkaWdlc3QiOiJlZTM0Mzk3YzBkIn0]' as
 select t.`reader_key`, t.`reader_id`, t.`town`, t.`dt`
 from `dwd`.`dim_reader` t
 join (
@@ -88,9 +88,9 @@ join (
     t.`dt` as keyprobe_load,
     rank() over (order by case
       when (trim(t.`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(t.`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-      when (trim(t.`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(t.`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-      when (trim(t.`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(t.`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-      when (trim(t.`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(t.`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+      when (trim(t.`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(t.`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+      when (trim(t.`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(t.`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+      when (trim(t.`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(t.`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
     end desc) as keyprobe_age
   from (
     select distinct t.`dt`
@@ -113,7 +113,7 @@ create table if not exists `dwd`.`fact_loan` (
   `lent_at_date_key` int comment 'The day of lent_at, in dim_date.',
   `lent_at_time_key` int comment 'The second of lent_at, in dim_time.'
 )
-comment 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiI4MGQ0NzQ0YmJmIn0]'
+comment 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiZTJjNjFmYTg3YSJ9]'
 stored as parquet;
 
 -- == dim_date ==
@@ -305,9 +305,9 @@ with keyprobe_rows as (
     keyprobe_typed.*,
     case
       when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-      when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-      when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-      when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+      when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+      when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+      when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
     end as keyprobe_time_2
   from (
     select
@@ -318,9 +318,9 @@ with keyprobe_rows as (
   ) keyprobe_typed
   where coalesce(cast(case
     when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-    when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-    when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-    when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+    when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+    when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+    when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
   end as date) = date '${load_date}', `dt` <> '__HIVE_DEFAULT_PARTITION__')
 )
 insert into table `dwd`.`dim_reader__keyprobe_stage` partition (`dt`)
@@ -352,9 +352,9 @@ from (
       count(*) as loaded_rows,
       count(case when trim(`dt`) <> '' and case
         when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
       end is null then 1 end) as bad_times_3,
       count(case when not coalesce(`reader_id` is not null and trim(`dt`) <> '', false) then 1 end) as null_keys
     from `dwd`.`dim_reader__keyprobe_stage`
@@ -367,17 +367,17 @@ from (
         `reader_id` as part_1,
         coalesce(cast(case
           when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-          when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+          when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
         end as string), `dt`) as part_2
       from `dwd`.`dim_reader__keyprobe_stage`
       where `reader_id` is not null and trim(`dt`) <> ''
       group by `reader_id`, coalesce(cast(case
         when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
       end as string), `dt`)
       having count(*) > 1
     ) repeated
@@ -391,9 +391,9 @@ from (
           keyprobe_partition,
           case
             when (trim(keyprobe_partition) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(keyprobe_partition), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-            when (trim(keyprobe_partition) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(keyprobe_partition), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+            when (trim(keyprobe_partition) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(keyprobe_partition), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
           end as keyprobe_time
         from (
           select distinct t.`dt` as keyprobe_partition
@@ -405,9 +405,9 @@ from (
           keyprobe_partition,
           case
             when (trim(keyprobe_partition) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(keyprobe_partition), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-            when (trim(keyprobe_partition) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(keyprobe_partition), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+            when (trim(keyprobe_partition) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(keyprobe_partition), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+            when (trim(keyprobe_partition) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(keyprobe_partition), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
           end as keyprobe_time
         from (
           select distinct t.`dt` as keyprobe_partition
@@ -524,9 +524,9 @@ keyprobe_link_2_versions as (
       keyprobe_typed.*,
       case
         when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+        when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
       end as keyprobe_time_2
     from (
       select `reader_id`, `dt`, `reader_key` as keyprobe_stored_0
@@ -546,9 +546,9 @@ keyprobe_link_2_versions as (
         keyprobe_typed.*,
         case
           when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-          when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+          when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+          when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
         end as keyprobe_time_2
       from (
         select `reader_id`, `dt`, `reader_key` as keyprobe_stored_0
@@ -569,9 +569,9 @@ keyprobe_link_2_versions as (
           keyprobe_typed.*,
           case
             when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
-            when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
-            when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2') as timestamp)
-            when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
+            when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+            when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
+            when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
           end as keyprobe_time_2
         from (
           select `reader_id`, `dt`, `reader_key` as keyprobe_stored_0

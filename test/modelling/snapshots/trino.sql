@@ -9,9 +9,9 @@ create schema if not exists "hive"."dwd";
 
 -- == Stop at a table that these files did not make ==
 select
-  case when count(case when table_name = 'dim_book' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '9f084759fc426bde60a7601927ddca88508ee604', false) then 1 end) > 0 then cast(fail('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_1,
-  case when count(case when table_name = 'dim_reader' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '1c2e2c59a80f7941de6a55534a14ff9bf741a349', false) then 1 end) > 0 then cast(fail('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_2,
-  case when count(case when table_name = 'fact_loan' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = 'f6af6dcd9e647aef56fc56a80486b840a8c49cd9', false) then 1 end) > 0 then cast(fail('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_3,
+  case when count(case when table_name = 'dim_book' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '396d2ea87b0d673dc67cdba5a24175ce52f8a5fc', false) then 1 end) > 0 then cast(fail('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_1,
+  case when count(case when table_name = 'dim_reader' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '2ee8ff62f9c22cd930ae3ad39c2c3e133280e926', false) then 1 end) > 0 then cast(fail('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_2,
+  case when count(case when table_name = 'fact_loan' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = 'c7d801c173da30eb5be4f502df0450d7eb61e6ed', false) then 1 end) > 0 then cast(fail('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_3,
   case when count(case when table_name = 'dim_book_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then cast(fail('dim_book_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') as varchar) end as table_4,
   case when count(case when table_name = 'dim_reader_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then cast(fail('dim_reader_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') as varchar) end as table_5,
   case when count(case when table_name = 'dim_date' and not coalesce(mark is not null, false) then 1 end) > 0 then cast(fail('dim_date exists, and keyprobe did not build it. Rename it, or build in another schema.') as varchar) end as table_6,
@@ -47,7 +47,7 @@ create table if not exists "hive"."dwd"."dim_book" (
   "changed_at_date_key" integer comment 'The day of changed_at, in dim_date.',
   "changed_at_time_key" integer comment 'The second of changed_at, in dim_time.'
 )
-comment 'What''s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiIwZjNhY2Q2MWNlIn0]'
+comment 'What''s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiNmNiYzYyZTQxZiJ9]'
 with (format = 'PARQUET');
 
 create or replace view "hive"."dwd"."dim_book_latest"
@@ -91,7 +91,7 @@ create table if not exists "hive"."dwd"."dim_reader" (
   "town" varchar,
   "dt" varchar
 )
-comment 'Built from reader. [keyprobe:1:eyJrZXkiOltbInJlYWRlcl9pZCIsInRleHQiXSxbImR0IiwidGltZSB0ZXh0Il1dLCJwYXJ0aXRpb24iOiJkdCIsImhvbGRlcnMiOltdLCJydWxlcyI6W10sImRpZ2VzdCI6IjU0YjVlYzJhZmIifQ]'
+comment 'Built from reader. [keyprobe:1:eyJrZXkiOltbInJlYWRlcl9pZCIsInRleHQiXSxbImR0IiwidGltZSB0ZXh0Il1dLCJwYXJ0aXRpb24iOiJkdCIsImhvbGRlcnMiOltdLCJydWxlcyI6W10sInJldGlyZWQiOltdLCJkaWdlc3QiOiI2ODZkNmRlZDBiIn0]'
 with (format = 'PARQUET', partitioned_by = array['dt']);
 
 create or replace view "hive"."dwd"."dim_reader_latest"
@@ -128,7 +128,7 @@ create table if not exists "hive"."dwd"."fact_loan" (
   "lent_at_date_key" integer comment 'The day of lent_at, in dim_date.',
   "lent_at_time_key" integer comment 'The second of lent_at, in dim_time.'
 )
-comment 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiI4MGQ0NzQ0YmJmIn0]'
+comment 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiZmE0Yjg4YTA5NSJ9]'
 with (format = 'PARQUET');
 
 -- == dim_date ==
@@ -193,9 +193,9 @@ set session "hive".timestamp_precision = 'NANOSECONDS';
 
 -- == Stop at a table that these files did not make ==
 select
-  case when count(case when table_name = 'dim_book' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '9f084759fc426bde60a7601927ddca88508ee604', false) then 1 end) > 0 then cast(fail('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_1,
-  case when count(case when table_name = 'dim_reader' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '1c2e2c59a80f7941de6a55534a14ff9bf741a349', false) then 1 end) > 0 then cast(fail('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_2,
-  case when count(case when table_name = 'fact_loan' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = 'f6af6dcd9e647aef56fc56a80486b840a8c49cd9', false) then 1 end) > 0 then cast(fail('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_3,
+  case when count(case when table_name = 'dim_book' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '396d2ea87b0d673dc67cdba5a24175ce52f8a5fc', false) then 1 end) > 0 then cast(fail('dim_book exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_1,
+  case when count(case when table_name = 'dim_reader' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = '2ee8ff62f9c22cd930ae3ad39c2c3e133280e926', false) then 1 end) > 0 then cast(fail('dim_reader exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_2,
+  case when count(case when table_name = 'fact_loan' and not coalesce(lower(to_hex(sha1(to_utf8(mark)))) = 'c7d801c173da30eb5be4f502df0450d7eb61e6ed', false) then 1 end) > 0 then cast(fail('fact_loan exists, but not as this spec builds it. Run keyprobe build, which applies a change in place.') as varchar) end as table_3,
   case when count(case when table_name = 'dim_book_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then cast(fail('dim_book_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') as varchar) end as table_4,
   case when count(case when table_name = 'dim_reader_latest' and not coalesce(mark is not null, false) then 1 end) > 0 then cast(fail('dim_reader_latest exists, and keyprobe did not build it. Rename it, or build in another schema.') as varchar) end as table_5,
   case when count(case when table_name = 'dim_date' and not coalesce(mark is not null, false) then 1 end) > 0 then cast(fail('dim_date exists, and keyprobe did not build it. Rename it, or build in another schema.') as varchar) end as table_6,
@@ -225,7 +225,7 @@ create table "hive"."dwd"."dim_book__keyprobe_stage" (
   "changed_at_date_key" integer comment 'The day of changed_at, in dim_date.',
   "changed_at_time_key" integer comment 'The second of changed_at, in dim_time.'
 )
-comment 'What''s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiIwZjNhY2Q2MWNlIn0]'
+comment 'What''s on the shelves [keyprobe:1:eyJrZXkiOltbImJvb2tfaWQiLCJpbnRlZ2VyIl0sWyJjaGFuZ2VkX2F0IiwidGltZSB0aW1lc3RhbXAiXV0sImhvbGRlcnMiOltbIm9yaWdpbmFsX3RpdGxlIiwidGl0bGUiXSxbIm9yaWdpbmFsX3N0YXRlIiwic3RhdGUiXSxbIm9yaWdpbmFsX3JhcmUiLCJyYXJlIl1dLCJydWxlcyI6W1sidGl0bGUiLCJ0aXRsZSIsIjJhMDEyYzUwNDUiXSxbInN0YXRlIiwic3RhdGUiLCJjZWYzODcxZjEyIl0sWyJyYXJlIiwicmFyZSIsIjZmODg4YWZhMzciXSxbImNoYW5nZWRfYXRfZGF0ZV9rZXkiLCJjaGFuZ2VkX2F0IiwiMTQ0OGYzMzkwMyJdLFsiY2hhbmdlZF9hdF90aW1lX2tleSIsImNoYW5nZWRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiNmNiYzYyZTQxZiJ9]'
 with (format = 'PARQUET');
 
 insert into "hive"."dwd"."dim_book__keyprobe_stage"
@@ -449,7 +449,7 @@ create table "hive"."dwd"."fact_loan__keyprobe_stage" (
   "lent_at_date_key" integer comment 'The day of lent_at, in dim_date.',
   "lent_at_time_key" integer comment 'The second of lent_at, in dim_time.'
 )
-comment 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJkaWdlc3QiOiI4MGQ0NzQ0YmJmIn0]'
+comment 'Built from loan. [keyprobe:1:eyJrZXkiOltbImxvYW5faWQiLCJpbnRlZ2VyIl0sWyJpdGVtIiwiaW50ZWdlciJdXSwiaG9sZGVycyI6W10sInJ1bGVzIjpbWyJsb2FuX2J1c2luZXNzX2tleSIsIiIsIjJmOWViMWViY2EiXSxbImJvb2tfa2V5IiwiIiwiZmExYjE4NTUwMyJdLFsicmVhZGVyX2tleSIsIiIsIjM0OTkxNjcyNWIiXSxbImxlbnRfYXRfZGF0ZV9rZXkiLCJsZW50X2F0IiwiMTQ0OGYzMzkwMyJdLFsibGVudF9hdF90aW1lX2tleSIsImxlbnRfYXQiLCJhNDk3ZmNlNjhjIl1dLCJyZXRpcmVkIjpbXSwiZGlnZXN0IjoiZmE0Yjg4YTA5NSJ9]'
 with (format = 'PARQUET');
 
 insert into "hive"."dwd"."fact_loan__keyprobe_stage"
