@@ -44,5 +44,7 @@ export function readTime(value: string, format: TimeFormat): number | undefined 
   const parts = format.expression.exec(value)?.groups;
   if (!parts) return undefined;
   const { year, month, day = 1, hour = 0, minute = 0, second = 0 } = parts;
+  const isRealDay = new Date(Date.UTC(Number(year), Number(month) - 1, Number(day))).getUTCDate() === Number(day);
+  if (!isRealDay) return undefined;
   return Date.UTC(Number(year), Number(month) - 1, Number(day), Number(hour), Number(minute)) + Number(second) * 1000;
 }

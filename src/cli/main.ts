@@ -14,7 +14,14 @@ const failedExit = 2;
 
 function createProgram(): Command {
   const { version, description } = createRequire(import.meta.url)('../../package.json');
-  const program = new Command('keyprobe').description(description).version(version).exitOverride();
+  const program = new Command('keyprobe')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      // The value of a mistyped option may be a secret.
+      outputError: (text) => tell(text.replace(/^(error: unknown option '[^=']+)=.*'/, "$1'").trimEnd()),
+    });
   for (const add of [addProfileCommand, addCheckCommand, addSpecCommand, addGenerateCommand, addBuildCommand])
     add(program);
   return addExamples(program, [

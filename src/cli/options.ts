@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ConnectOptions } from '../connectors/connection.js';
+import { KeyprobeError } from '../errors.js';
 import type { RunOptions } from '../profiling/options.js';
 import { interruption } from './interruption.js';
 import { showProgress, showSql } from './status.js';
@@ -48,6 +49,13 @@ export function addRunOptions(command: Command): Command {
     .option('--max-queries <n>', 'stop after this many queries', parseCount)
     .option('--no-values', 'leave every data value out')
     .option('--show-sql', 'print each query to stderr');
+}
+
+/** A URL given in place of a table would be repeated in an error, password and all. */
+export function parseTable(table: string, earlier: string[] = []): string[] {
+  if (/^(jdbc:|(trino|hive2?):\/)/i.test(table))
+    throw new KeyprobeError("A server's URL goes after --db, and the tables after that.");
+  return [...earlier, table];
 }
 
 export function addExamples(command: Command, examples: readonly string[]): Command {

@@ -1,9 +1,8 @@
-import { compareRepeats } from '../probes/duplicates.js';
 import { countKey, isKey, type KeyCount } from '../probes/key-count.js';
 import type { Column, Subject } from '../probes/subject.js';
 import type { TableReport } from '../result/report.js';
 import { counted } from '../wording.js';
-import { comparableBeside, explainRepeats, reportKey } from './key-report.js';
+import { areReloads, explainRepeats, reportKey } from './key-report.js';
 
 export interface KeyClaim {
   readonly columns: readonly Column[];
@@ -19,11 +18,8 @@ async function countAsReloads(
   columns: readonly Column[],
   load: Column,
 ): Promise<KeyCount | undefined> {
-  const withLoad = [...columns, load];
-  const count = await countKey(subject, withLoad);
-  if (!isKey(count)) return undefined;
-  const { conflictingRows } = await compareRepeats(subject, columns, comparableBeside(subject, withLoad));
-  return conflictingRows === 0 ? count : undefined;
+  const count = await countKey(subject, [...columns, load]);
+  return isKey(count) && (await areReloads(subject, columns, load)) ? count : undefined;
 }
 
 /** Tests a claimed key. Findings go into `report` as they come, so that a stopped run keeps them. */

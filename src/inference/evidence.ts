@@ -4,6 +4,7 @@
  */
 import { columnList } from '../wording.js';
 import type { Role } from './meaning/roles.js';
+import { labelWords } from './meaning/vocabulary.js';
 import type { Ranking } from './search/key-search.js';
 import { type ColumnFacts, type Columns, namesOf, type Survey } from './survey.js';
 
@@ -24,7 +25,7 @@ const roles: Readonly<Record<Role, RoleEvidence>> = {
   'natural-id': { cost: 2.8, reason: 'is a well-known kind of identifier' },
   'event-time': { cost: 3, reason: 'tells when something happened' },
   plain: { cost: 3.2 },
-  label: { cost: 3.4, reason: 'is a name' },
+  label: { cost: 3.2, reason: 'is a name' },
   flag: { cost: 5 },
   'update-time': { cost: 6, reason: 'is the update time' },
   'end-time': { cost: 7 },
@@ -54,6 +55,12 @@ const costs = {
   /** For each doubling of the columns that stand before the key's last without being part of it. */
   gap: 0.8,
   notFirst: 0.6,
+  /** A column called just `code` is the code of the table's own rows. */
+  bareCode: 0.7,
+  /** `last_name` names less than `name` does. */
+  partialName: 1.4,
+  /** Off each of several leading identifiers whose combinations the rows nearly fill: their width is no accident. */
+  grain: 0.6,
   inTableName: 0.4,
   codeLike: 0.3,
   scattered: 1.5,
@@ -88,11 +95,17 @@ export function looksLikeCode(facts: ColumnFacts): boolean {
   return facts.values.slice(0, 50).every((value) => /^\S{1,20}$/.test(value));
 }
 
+function isOwnName({ name: { words }, inTableName }: ColumnFacts): boolean {
+  return inTableName || (words.length === 1 && labelWords.has(words.join()));
+}
+
 function columnCost(facts: ColumnFacts): number {
   const { role, declared, name, column } = facts;
   if (declared) return costs.declared;
   const { cost } = roles[role];
   if (role === 'own-id') return name.marker === 'id' ? cost : cost + costs.codeBesideId;
+  if (role === 'identifier' && name.stem.length === 0) return cost - costs.bareCode;
+  if (role === 'label') return isOwnName(facts) ? cost : cost + costs.partialName;
   if (role !== 'plain') return facts.inTableName && isIdentifier(facts) ? cost - costs.inTableName : cost;
   if (looksLikeCode(facts)) return cost - costs.codeLike;
   return column.type.kind === 'integer' ? cost + costs.scattered : cost;
@@ -127,9 +140,16 @@ export function rankingFor(survey: Survey): Ranking {
       costs.chance * roominess(survey, columns),
     );
   const cost = (columns: Columns): number => {
-    const timeAlone = hasIdentifier && columns.every(isTime) ? costs.timeAlone : 0;
+    const timeAlone = columns.every(isTime) && (hasIdentifier || positionCost(columns) > 0) ? costs.timeAlone : 0;
     const referenceAlone = columns.length === 1 && columns[0]?.role === 'reference' ? costs.referenceAlone : 0;
-    return floor(columns) + positionCost(columns) + timeAlone + referenceAlone;
+    const isGrain =
+      columns.length > 2 &&
+      columns.every(isIdentifier) &&
+      positionCost(columns) === 0 &&
+      roominess(survey, columns) < 0.3;
+    return (
+      floor(columns) + positionCost(columns) + timeAlone + referenceAlone - (isGrain ? costs.grain * columns.length : 0)
+    );
   };
   return { floor, cost };
 }

@@ -83,6 +83,8 @@ export function findEvidentKeys(survey: Survey): EvidentKey[] {
 export function leadingPrefixes(survey: Survey): Columns[] {
   const run = leadingRun(survey, (column) => !accidentOf(column)).slice(0, 6);
   const load = survey.columns.filter(({ role, distinct }) => role === 'load-date' && distinct > 1).slice(0, 1);
-  const prefixes = run.map((_, index) => run.slice(0, index + 1));
+  const prefixes = run
+    .map((_, index) => run.slice(0, index + 1))
+    .filter((prefix) => prefix.some(isIdentifier) || !prefix.some(isTime));
   return [...prefixes, ...(load.length > 0 ? prefixes.map((prefix) => inTableOrder([...prefix, ...load])) : [])];
 }

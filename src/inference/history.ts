@@ -1,8 +1,9 @@
 import type { ValueCount } from '../probes/column-values.js';
 import type { History } from '../result/report.js';
 import { isIdentifier } from './evidence.js';
+import { areReloads } from './key-report.js';
 import type { Counted, KeySearch } from './search/key-search.js';
-import { type ColumnFacts, type Columns, inTableOrder, namesOf, type Survey, without } from './survey.js';
+import { type ColumnFacts, type Columns, inTableOrder, namesOf, plainColumns, type Survey, without } from './survey.js';
 
 /** A load is a full copy if it holds at least this share of all the entities in scope. */
 const fullShare = 0.6;
@@ -85,6 +86,13 @@ async function readVersions(
   if (count.duplicateRows === 0) return { columns, count, history };
   if (count.duplicateRows > mostReloaded * count.rows) return undefined;
   const withLoad = inTableOrder([...columns, load]);
+  if (!(await areReloads(search.survey.subject, plainColumns(columns), load.column))) {
+    // Rows changed while their update time did not, so only the load date tells versions apart.
+    const daily = inTableOrder([...entity, load]);
+    if (await search.isKey(daily))
+      return { columns: daily, count: await search.count(daily), history: historyOf('versions', load, entity, load) };
+    return { columns, count, history };
+  }
   return {
     columns: withLoad,
     count: await search.count(withLoad),

@@ -16,24 +16,37 @@ function asLink(survey: Survey, key: Columns): Widening | undefined {
   if (!sides || key.some(isTime) || !key.some((column) => isIdentifier(column) || column.role === 'technical-id'))
     return undefined;
   const kept = key.filter(({ role }) => role !== 'technical-id');
+  // Once two sides are in, a further number or code describes the link.
+  const added = sides.filter(({ name }) => kept.length < 2 || name.marker === 'id');
   return {
-    columns: [...kept, ...sides],
+    columns: [...kept, ...added],
     reason: 'The table links its sides and holds little else, so all of them make its key.',
   };
 }
 
-/** A key of several leading identifiers skips others only by accident: a fact's grain is all of its dimensions. */
+/** A key of leading identifiers skips others only by accident: a fact's grain is all of its dimensions. */
 function asGrain(survey: Survey, key: Columns): Widening | undefined {
-  const run = leadingRun(survey, (column) => isIdentifier(column) || column.role === 'period');
-  const skipped = without(run, key);
-  if (key.length < 2 || without(key, run).length > 0) return undefined;
+  const run = leadingRun(
+    survey,
+    (column) =>
+      isIdentifier(column) || column.name.marker !== undefined || column.role === 'period' || column.role === 'label',
+  );
+  // A bare `code` that is not the first column is a code within whatever stands before it.
+  const isScoped =
+    key.length > 1 ||
+    key.every(({ role, name, position }) => role === 'identifier' && name.stem.length === 0 && position === 1);
+  if (!isScoped || without(key, run).length > 0) return undefined;
   const last = Math.max(...key.map(({ position }) => position));
+  const skipped = without(run, key);
   const inner = skipped.filter(({ position }) => position < last);
+  const constant = skipped.filter(
+    (column) => column.position === last + 1 && column.distinct === 1 && isIdentifier(column) && key.length > 1,
+  );
   // Only a coarse column scopes the others, as a league does its teams.
   const widest = Math.max(...key.map(({ distinct }) => distinct));
   if (inner.length > 2 || inner.some(({ distinct }) => distinct > Math.sqrt(widest))) return undefined;
   return {
-    columns: [...key, ...inner],
+    columns: [...key, ...inner, ...constant],
     reason: 'The table starts with the identifiers of its grain, and these are all of them.',
   };
 }

@@ -23,7 +23,7 @@ export function reportKey(
   };
 }
 
-export function comparableBeside(subject: Subject, columns: readonly Column[]): Column[] {
+function comparableBeside(subject: Subject, columns: readonly Column[]): Column[] {
   return subject.table.columns.filter((column) => !columns.includes(column) && !whyIncomparable(column));
 }
 
@@ -40,4 +40,10 @@ export async function explainRepeats(
     comparable ? compareRepeats(subject, columns, comparableBeside(subject, columns)) : undefined,
   ]);
   return { duplicates, repeats };
+}
+
+/** Whether all the rows that share a key are one version, which differs in nothing but the date of its load. */
+export async function areReloads(subject: Subject, columns: readonly Column[], load: Column): Promise<boolean> {
+  const { conflictingRows } = await compareRepeats(subject, columns, comparableBeside(subject, [...columns, load]));
+  return conflictingRows === 0;
 }

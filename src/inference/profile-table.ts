@@ -3,10 +3,11 @@ import { countValues, isWhole, type ValueCount } from '../probes/column-values.j
 import { isKey } from '../probes/key-count.js';
 import type { Subject } from '../probes/subject.js';
 import type { TableReport } from '../result/report.js';
+import { readTime } from '../time-format.js';
 import { findAlternatives } from './alternatives.js';
 import { categorize } from './categories.js';
 import { chooseKey } from './choose-key.js';
-import { rankingFor, reasonsFor } from './evidence.js';
+import { isTime, rankingFor, reasonsFor } from './evidence.js';
 import { findHistory, loadColumnOf } from './history.js';
 import { findUniquePart, widenKey } from './intended-key.js';
 import { explainRepeats, reportKey } from './key-report.js';
@@ -43,6 +44,7 @@ export interface ProfiledTable {
 }
 
 const mostPartitionsShown = 400;
+const mostDays = 50_000;
 
 class TableProfiler {
   private readonly search: KeySearch;
@@ -127,9 +129,11 @@ class TableProfiler {
       survey.columns.map(async (facts) => {
         const isFloatKey = key.includes(facts) && facts.column.type.kind === 'float';
         const whole = isFloatKey ? await isWhole(survey.subject, facts.column) : undefined;
+        const format = (await this.hasUnreadableDay(facts)) ? { timeFormat: undefined } : {};
         Object.assign(
           report.columns[facts.position] ?? {},
           { whole },
+          format,
           key.includes(facts) ? {} : await categorize(survey, facts),
         );
       }),
@@ -140,8 +144,17 @@ class TableProfiler {
     }
   }
 
+  /** A spec takes its `format` from the report, and one value that the sample missed would stop every build. */
+  private async hasUnreadableDay(facts: ColumnFacts): Promise<boolean> {
+    const { timeFormat } = facts;
+    if (!timeFormat || !isTime(facts) || this.survey.sampledWhole || facts.distinct > mostDays) return false;
+    return (await this.countValues(facts)).some(
+      ({ value }) => value !== null && readTime(value, timeFormat) === undefined,
+    );
+  }
+
   private countValues(column: ColumnFacts): Promise<ValueCount[]> {
-    const counts = this.valueCounts.get(column) ?? countValues(this.survey.subject, column.column, mostPartitionsShown);
+    const counts = this.valueCounts.get(column) ?? countValues(this.survey.subject, column.column, mostDays);
     this.valueCounts.set(column, counts);
     return counts;
   }
@@ -150,8 +163,8 @@ class TableProfiler {
     const { survey, report } = this;
     const partitions = survey.subject.table.partitionColumns.filter(({ period }) => !period).map(({ name }) => name);
     const column = loadColumnOf(survey) ?? columnsNamed(survey, partitions)?.[0];
-    if (column && (partitions.length > 0 || this.valueCounts.has(column)))
-      report.partitionRows = await this.countValues(column);
+    if (column && (partitions.length > 0 || report.history !== null))
+      report.partitionRows = (await this.countValues(column)).slice(-mostPartitionsShown);
   }
 
   private async listMinimalKeys(): Promise<void> {

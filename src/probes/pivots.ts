@@ -61,7 +61,7 @@ export async function fetchDifferences(subject: Subject, query: DifferenceQuery)
   );
   const sizes = words.map(
     (group, word) =>
-      `(${group.map((_, bit) => `sign(m${word} % ${2 ** (bit + 1)} - m${word} % ${2 ** bit})`).join(' + ')})`,
+      `(${group.map((_, bit) => `cast(m${word} % ${2 ** (bit + 1)} >= ${2 ** bit} as integer)`).join(' + ')})`,
   );
   const [shared, pairs] = pairedRows(subject, query);
   const distinct = `select distinct ${masks.join(', ')} from ${pairs}`;

@@ -40,6 +40,9 @@ test.each([
   [['check', orders], '--key'],
   [['profile', orders, '--where', 'no_such = 1'], 'no_such'],
   [['profile', orders, '--concurrency', '0'], 'whole number'],
+  [['profile', '--db', 'trino:/me:hunter2@127.0.0.1'], 'trino://'],
+  [['profile', '--dbb=trino://me:hunter2@127.0.0.1'], '--db'],
+  [['profile', 'trino://me:hunter2@127.0.0.1'], '--db'],
   [['profile', '--db', 'mysql://me:hunter2@127.0.0.1/x'], 'trino://'],
 ])('%j exits 2 with advice', async (args, advice) => {
   const { status, stderr } = await keyprobe(args);

@@ -70,6 +70,15 @@ describe('the chosen key', () => {
     expect(table.alternatives).toEqual([{ columns: ['email'] }]);
   });
 
+  test('names a time format only where every value has it', async () => {
+    const days = `strftime(${day('i % 50')}, '%Y%m%d')`;
+    const { columns } = await profileQuery(
+      'users',
+      rows(9000, `i id, ${days} joined_on, if(i = 8000, '20240399', ${days}) left_on`),
+    );
+    expect(columns.map(({ timeFormat }) => timeFormat)).toEqual([undefined, 'yyyyMMdd', undefined]);
+  });
+
   test('flags codes and two-valued columns, beyond the sample too', async () => {
     const { columns } = await profileQuery(
       'users',
@@ -194,6 +203,11 @@ describe('history', () => {
       history: { kind: 'versions', column: 'updated_at', reloadedRows: 1 },
     });
     expect(table.key.columns).toEqual(['client_id', 'updated_at', 'dt']);
+  });
+
+  test('copies of a version that differ go by their load date', async () => {
+    const table = await profileQuery('clients', changes(`union all select 1, 99, ${instant(-1)}, ${day(1)}`));
+    expect(table).toMatchObject({ verdict: 'key', history: { kind: 'versions', column: 'dt' } });
   });
 
   test('a composite business key is told from its update time', async () => {

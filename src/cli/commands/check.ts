@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { KeyprobeError } from '../../errors.js';
-import { addExamples, addRunOptions } from '../options.js';
+import { addExamples, addRunOptions, parseTable } from '../options.js';
 import { addReportOptions, type ReportFlags, runReport } from '../report-output.js';
 
 interface CheckFlags extends ReportFlags {
@@ -35,7 +35,7 @@ export function addCheckCommand(program: Command): void {
   const command = program
     .command('check')
     .description('test a claimed key, or every key and link of a spec; exit 1 if one fails')
-    .argument('[tables...]', 'files and folders or, with --db, tables and patterns')
+    .argument('[tables...]', 'files and folders or, with --db, tables and patterns', parseTable)
     .option('--key <columns>', "the key's columns, between commas", parseColumns)
     .addOption(new Option('--spec <file>', 'test the keys and foreign keys of a model spec').conflicts('key'))
     .action(runCheck);

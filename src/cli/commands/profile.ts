@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { KeyprobeError } from '../../errors.js';
-import { addExamples, addRunOptions } from '../options.js';
+import { addExamples, addRunOptions, parseTable } from '../options.js';
 import { addReportOptions, type ReportFlags, runReport } from '../report-output.js';
 
 interface ProfileFlags extends ReportFlags {
@@ -33,7 +33,11 @@ export function addProfileCommand(program: Command): void {
   const command = program
     .command('profile')
     .description("find and prove each table's key, and the links between tables")
-    .argument('[tables...]', 'files and folders or, with --db, tables and patterns (default: the whole schema)')
+    .argument(
+      '[tables...]',
+      'files and folders or, with --db, tables and patterns (default: the whole schema)',
+      parseTable,
+    )
     .option('--all', 'also list every minimal key')
     .option('--tolerance <share>', 'the share of rows that may spoil an evident key (default: 5%)', parseShare)
     .option('--baseline <report>', 'report drift from an earlier JSON report; exit 1 if a key or link broke')

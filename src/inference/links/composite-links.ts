@@ -28,12 +28,7 @@ function partStrength(column: ColumnFacts, child: Side, key: ColumnFacts, parent
 function choicesFor(key: ColumnFacts, child: Side, parent: Side): Part[] {
   const closeness = ({ column }: Part): number => Math.abs(Math.log(key.distinct / column.distinct));
   return child.survey.columns
-    .filter(
-      (column) =>
-        (mayLink(column) || column.role === 'own-id') &&
-        mayCompare(column, key) &&
-        column.distinct <= 2 * key.mostDistinct + 2,
-    )
+    .filter((column) => mayLink(column) && mayCompare(column, key) && column.distinct <= 2 * key.mostDistinct + 2)
     .flatMap((column) => {
       const fit = sampledFit(column, key);
       const strength = fit < 0.5 ? strengths.none : partStrength(column, child, key, parent);
@@ -59,6 +54,27 @@ function assignments(child: Side, parent: Side): Part[][] {
     );
   }
   return found;
+}
+
+/** Columns that carry the names of the key's parts behind one prefix, as `ship_to_country` and `ship_to_code` do. */
+function prefixedAssignments(child: Side, parent: Side): Part[][] {
+  const prefixOf = ({ name }: ColumnFacts, key: ColumnFacts): string | undefined => {
+    const [whole, ending] = [name.full.join(' '), ` ${key.name.full.join(' ')}`];
+    return whole.endsWith(ending) ? whole.slice(0, -ending.length) : undefined;
+  };
+  const { columns } = child.survey;
+  const prefixes = new Set(columns.flatMap((column) => prefixOf(column, parent.businessKey[0] as ColumnFacts) ?? []));
+  return [...prefixes].flatMap((prefix) => {
+    const isNamed = parent.names.some(
+      (title) => endsWithName(prefix.split(' '), title) || endsWithName(title, prefix.split(' ')),
+    );
+    const parts = parent.businessKey.flatMap((key) => {
+      const column = columns.find((other) => prefixOf(other, key) === prefix);
+      const fits = column && mayLink(column) && mayCompare(column, key) && sampledFit(column, key) >= 0.5;
+      return fits ? [{ column, key, strength: isNamed ? strengths.namesTable : strengths.endsWithTable }] : [];
+    });
+    return parts.length === parent.businessKey.length ? [parts] : [];
+  });
 }
 
 const parentCombinations = new WeakMap<Side, ReadonlySet<string>>();
@@ -107,7 +123,8 @@ function mayBeParent({ businessKey, hasHistory }: Side): boolean {
 export function compositeCandidates(child: Side, sides: readonly Side[]): LinkCandidate[] {
   const parents = sides.filter(mayBeParent);
   return parents.flatMap((parent) => {
-    const scored = assignments(child, parent)
+    const prefixed = prefixedAssignments(child, parent);
+    const scored = (prefixed.length > 0 ? prefixed : assignments(child, parent))
       .map((parts) => ({
         parts,
         columns: parts.map(({ column }) => column),
@@ -134,6 +151,16 @@ export function compositeCandidates(child: Side, sides: readonly Side[]): LinkCa
         rank: mean + 0.05 / Math.log(parent.survey.rows + 2),
       });
     }
-    return found.slice(0, 3);
+    // Of two readings that share a column, the better named one is the link, unless nothing tells them apart.
+    const overlaps = (a: LinkCandidate, b: LinkCandidate): boolean =>
+      without(a.columns, b.columns).length < a.columns.length;
+    return found
+      .filter(
+        (one) =>
+          !found.some(
+            (other) => other.strength > strengths.none && other.rank > one.rank + 0.02 && overlaps(one, other),
+          ),
+      )
+      .slice(0, prefixed.length || 3);
   });
 }

@@ -10,6 +10,7 @@ import { mayLink, singleCandidates } from './single-links.js';
 
 /** Bounds the queries per child column, so that a schema's queries grow with its tables and not with their pairs. */
 const parentsTried = 3;
+const mostComposites = 24;
 
 interface Verified extends LinkCandidate {
   readonly count: OrphanCount;
@@ -55,7 +56,7 @@ function groupByColumns(candidates: readonly LinkCandidate[]): LinkCandidate[][]
     const set = columnSetOf(candidate.columns);
     groups.set(set, [...(groups.get(set) ?? []), candidate]);
   }
-  return [...groups.values()].slice(0, 12);
+  return [...groups.values()].slice(0, mostComposites);
 }
 
 /**

@@ -1,5 +1,6 @@
-import { endsWithName, holdsName, mentions, sameName } from '../meaning/names.js';
-import { personRoles, personTables, selfRoles } from '../meaning/vocabulary.js';
+import { endingIn, endsWithName, holdsName, mentions, sameName } from '../meaning/names.js';
+import { isInitialOf } from '../meaning/ownership.js';
+import { clientTables, issuedIdWords, personRoles, selfRoles, staffRoles, staffTables } from '../meaning/vocabulary.js';
 import type { ColumnFacts } from '../survey.js';
 import type { Side } from './side.js';
 
@@ -34,12 +35,13 @@ export function hasSameName(column: ColumnFacts, key: ColumnFacts): boolean {
 }
 
 function playsRole({ name }: ColumnFacts, child: Side, parent: Side): boolean {
-  const holdsPeople = parent.names.some((words) => mentions(words.slice(-1), personTables));
+  const holds = (people: ReadonlySet<string>): boolean =>
+    parent.names.some((words) => mentions(words.slice(-1), people));
+  const isAny = (roles: ReadonlySet<string>): boolean =>
+    name.words.some((word) => roles.has(word) || (/\p{Lo}/u.test(word) && mentions([word], roles)));
   if (child === parent && mentions(name.words, selfRoles)) return true;
-  return (
-    (holdsPeople || child === parent) &&
-    name.words.some((word) => personRoles.has(word) || (/\p{Lo}/u.test(word) && mentions([word], personRoles)))
-  );
+  if (isAny(staffRoles)) return holds(staffTables) || (child === parent && parent.businessKey.every(isGeneric));
+  return isAny(personRoles) && (holds(staffTables) || holds(clientTables));
 }
 
 export function nameStrength(column: ColumnFacts, child: Side, key: ColumnFacts, parent: Side): number {
@@ -55,6 +57,9 @@ export function nameStrength(column: ColumnFacts, child: Side, key: ColumnFacts,
   if (!isBare && endsWithName(column.name.words, key.name.stem.length > 0 ? key.name.words : key.name.full))
     return strengths.holdsName;
   if (any(holdsName) || any((stem, title) => endsWithName(title, stem), parent.names)) return strengths.holdsName;
+  const issued = endingIn(key.name.words.at(-1) ?? '', issuedIdWords);
+  if (issued && column.name.words.at(-1)?.endsWith(issued)) return strengths.holdsName;
+  if (column.name.marker && any(isInitialOf, parent.names)) return strengths.holdsName;
   if (playsRole(column, child, parent)) return strengths.playsRole;
   const sharesWord = any((stem, title) =>
     stem.some((word) => word.length > 3 && title.length === 1 && title[0]?.startsWith(word)),

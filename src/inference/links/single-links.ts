@@ -5,9 +5,9 @@ import { hasSameName, isGeneric, nameStrength, strengths } from './name-match.js
 import type { LinkCandidate, Side } from './side.js';
 import { fitIsTelling, holdsNumbers, mayCompare, sameFamily, sampledFit } from './value-match.js';
 
-const neverLinks: readonly Role[] = ['own-id', 'measure', 'prose', 'flag'];
+const neverLinks: readonly Role[] = ['measure', 'prose', 'flag'];
 /** With no name to go by, only these may link on the strength of their values. */
-const linksByValues: readonly Role[] = ['identifier', 'reference', 'natural-id', 'plain', 'technical-id'];
+const linksByValues: readonly Role[] = ['own-id', 'identifier', 'reference', 'natural-id', 'plain', 'technical-id'];
 
 export function mayLink({ role, comparable, distinct }: ColumnFacts): boolean {
   return comparable && distinct > 0 && !neverLinks.includes(role);
@@ -44,8 +44,10 @@ function candidateFor(
     const namesColumn = key.name.marker !== undefined && column.name.words.at(-1) === key.name.words.at(-1);
     const isNamed =
       (hasSameName(column, key) && !isGeneric(key) && key.role !== 'reference' && key.role !== 'technical-id') ||
-      (namesColumn && strength >= strengths.endsWithTable);
-    return isNamed && !isWholeKey(column, child) && !child.otherKeys.some(([only, more]) => only === column && !more)
+      ((namesColumn || (!holdsNumbers(key) && fit >= 0.9 && child !== parent)) && strength >= strengths.endsWithTable);
+    return isNamed &&
+      (column.role === 'reference' || !isWholeKey(column, child)) &&
+      !child.otherKeys.some(([only, more]) => only === column && !more)
       ? found
       : undefined;
   }
@@ -53,7 +55,9 @@ function candidateFor(
   if (
     child === parent &&
     strength !== strengths.playsRole &&
-    (holdsNumbers(key) ? !column.name.marker : column.distinct > 0.9 * key.distinct)
+    (holdsNumbers(key)
+      ? column.name.marker !== key.name.marker && !(key.name.marker === undefined && column.role === 'identifier')
+      : column.distinct > 0.9 * key.distinct)
   )
     return undefined;
   if (strength >= strengths.endsWithTable) return found;
@@ -70,14 +74,18 @@ function candidateFor(
     (fit === 1 && column.distinct >= 0.9 * key.distinct) ||
     !holdsNumbers(key);
   if (strength > strengths.none && isNamed && usesParent && column.role !== 'ordinal') return found;
-  const byValues =
-    linksByValues.includes(column.role) &&
-    !(holdsNumbers(key) && (column.distinct >= 0.9 * child.survey.rows || child === parent));
-  return byValues && fitIsTelling(column, key) ? { ...found, strength: strengths.none } : undefined;
+  // A counter of the child's own rows, or a number in the same table, runs from 1 to n as the key does.
+  const mayRunAlike = column.distinct >= 0.9 * child.survey.rows || child === parent || column.role === 'own-id';
+  return linksByValues.includes(column.role) && fitIsTelling(column, key, mayRunAlike)
+    ? { ...found, strength: strengths.none }
+    : undefined;
 }
 
 /** The parents that one column may point at, the likeliest first. */
 export function singleCandidates(column: ColumnFacts, child: Side, sides: readonly Side[]): LinkCandidate[] {
+  // An id that is named as the table's own points elsewhere only where it turned out not to be.
+  const isOwnKey = [child.businessKey, ...child.otherKeys].some((key) => key.length === 1 && key[0] === column);
+  if (column.role === 'own-id' && isOwnKey) return [];
   const found = sides.flatMap((parent) =>
     [parent.businessKey, ...parent.otherKeys].flatMap(([key, ...more], index) => {
       const candidate = key && more.length === 0 && candidateFor(column, child, key, parent, index === 0);

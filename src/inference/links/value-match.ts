@@ -79,7 +79,7 @@ export function samplesOverlap(column: ColumnFacts, key: ColumnFacts): boolean {
 }
 
 /** Whether it would be a marvel for the column's values to be among the key's, were there no link. */
-export function fitIsTelling(column: ColumnFacts, key: ColumnFacts): boolean {
+export function fitIsTelling(column: ColumnFacts, key: ColumnFacts, mayRunAlike: boolean): boolean {
   if (!holdsNumbers(key)) {
     const length = Math.max(0, ...column.values.slice(0, 20).map((value) => value.length));
     return column.distinct >= 2 && (length >= 2 || column.distinct >= 5) && samplesOverlap(column, key);
@@ -93,7 +93,11 @@ export function fitIsTelling(column: ColumnFacts, key: ColumnFacts): boolean {
   const [coverage, reach] = [column.distinct / key.distinct, (to - from + 1) / (high - low + 1)];
   // Ids with gaps, or far from zero, are hard to hit by chance.
   const density = key.distinct / (high - Math.min(low, 1) + 1);
-  if (coverage >= 0.2 && reach >= 0.5 && density < 0.7 && column.distinct * -Math.log(density) >= 12) return true;
+  const isMarvel = column.distinct * -Math.log(density) >= 12 && column.distinct >= 3;
+  if (isMarvel && density < 0.05 && from >= 1000 && samplesOverlap(column, key) && (!mayRunAlike || coverage < 0.9))
+    return true;
+  if (mayRunAlike) return false;
+  if (isMarvel && coverage >= 0.2 && reach >= 0.5 && density < 0.7) return true;
   // Any small number fits among 1 to n. Only using nearly all of a long run, up to its very end, says something.
   const least = column.name.marker ? 25 : 100;
   return key.distinct >= least && coverage >= 0.6 && reach >= 0.98 && to <= high;

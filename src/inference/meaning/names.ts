@@ -1,11 +1,18 @@
 import pluralize from 'pluralize';
-import { codeWords, falseEndings, idWords, tableNoise } from './vocabulary.js';
+import { codeWords, falseEndings, idWords, pinyinEndings, tableNoise } from './vocabulary.js';
+
+const pinyinInitials = new RegExp(`^(?=.{4})([^aeiouv\\P{Ll}]*?)(${Object.keys(pinyinEndings).join('|')})$`, 'u');
+
+function spellOutPinyin(word: string): string[] {
+  const [, start, ending = ''] = pinyinInitials.exec(word) ?? [];
+  return start === undefined ? [word] : `${start} ${pinyinEndings[ending]}`.trim().split(' ');
+}
 
 /** A name as lower-case words. Chinese has no spaces, so a run of it is one word. */
 export function wordsOf(name: string): string[] {
   const spaced = name.replace(/IDs?(?=\p{Ll}{2}|$)/gu, '_id_');
   const found = spaced.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|\p{Lo}+/gu) ?? [];
-  return found.map((word) => word.toLowerCase());
+  return found.flatMap((word) => spellOutPinyin(word.toLowerCase()));
 }
 
 const isChinese = (word: string): boolean => /\p{Lo}/u.test(word);

@@ -3,15 +3,14 @@ import type { TimeFormat } from '../../time-format.js';
 import {
   type ColumnName,
   endingIn,
-  endsWithName,
   holdsName,
   mentions,
   readColumnName,
-  sameName,
   sharedTag,
   tableWords,
   wordsOf,
 } from './names.js';
+import { ownership } from './ownership.js';
 import * as vocabulary from './vocabulary.js';
 
 /** What a column is for, as far as its name, comment, type and values tell. */
@@ -83,6 +82,7 @@ function roleByName({ words, marker, stem }: ColumnName): Role | undefined {
     return 'ordinal';
   if (marker) return 'identifier';
   if (words.length > 1 && vocabulary.measureOpeners.has(words[0] ?? '')) return 'measure';
+  if (ends(vocabulary.issuedIdWords)) return 'identifier';
   if (ends(vocabulary.naturalIdWords)) return 'natural-id';
   if (ends(vocabulary.measureWords)) return 'measure';
   if (ends(vocabulary.proseWords)) return 'prose';
@@ -143,42 +143,6 @@ function generalRole(
   return named ?? roleByValues(shape);
 }
 
-/** How many words of the table's name the stem leaves unexplained, or undefined if it does not name the table's rows. */
-function wordsLeft(stem: readonly string[], table: readonly string[]): number | undefined {
-  if (sameName(stem, table)) return 0;
-  return stem.length > 0 && endsWithName(table, stem) ? Math.max(1, table.length - stem.length) : undefined;
-}
-
-function ownership(
-  draft: Meaning,
-  all: readonly Meaning[],
-  names: readonly string[][],
-  others: readonly string[][],
-  repeats: boolean,
-): Role {
-  const { name, role, commentStem } = draft;
-  const stems = [name.stem, commentStem];
-  const named = (table: readonly string[]): boolean => stems.some((stem) => sameName(stem, table));
-  if (role === 'plain' || role === 'label') return others.some(named) && !names.some(named) ? 'reference' : role;
-  if (role !== 'identifier' && !(role === 'ordinal' && name.marker)) return role;
-  if (names.some(named) || (name.marker === 'id' && name.stem.length === 0)) return 'own-id';
-  if (others.some((table) => stems.some((stem) => endsWithName(stem, table))))
-    return role === 'ordinal' ? role : 'reference';
-  const table = names.find((words) => stems.some((stem) => wordsLeft(stem, words) !== undefined));
-  if (!table) return role;
-  // In `order_item`, `item_id` beside `order_id` is one of two sides, and need not name a row by itself.
-  const hasOtherSide = all.some(
-    (other) =>
-      other !== draft &&
-      other.name.marker &&
-      other.name.stem.length > 0 &&
-      !sameName(other.name.stem, name.stem) &&
-      holdsName(table, other.name.stem),
-  );
-  const followsOwner = all.slice(0, all.indexOf(draft)).some((other) => other.name.marker);
-  return hasOtherSide || (followsOwner && repeats) ? role : 'own-id';
-}
-
 /** Reads each column of a table. `otherTables` are the names of the tables beside it. */
 export function readMeanings(table: Table, shapes: readonly ColumnShape[], otherTables: readonly string[]): Meaning[] {
   const partitions = new Set(table.partitionColumns.filter(({ period }) => !period).map(({ name }) => name));
@@ -187,13 +151,14 @@ export function readMeanings(table: Table, shapes: readonly ColumnShape[], other
   const drafts = shapes.map((shape): Meaning => {
     const { name: spelling, comment = '' } = shape.column;
     const name = readColumnName(spelling, tag);
+    const subject = name.stem.filter((word) => !vocabulary.labelWords.has(word) || name.marker);
     const phrase = comment.split(/[,.;:(，。；：（]|\s\d/)[0] ?? '';
     const commented = phrase && wordsOf(phrase).length <= 4 ? readColumnName(phrase) : undefined;
     const declared = vocabulary.keyComment.test(comment) && !vocabulary.foreignKeyComment.test(comment);
     return {
       name,
       commentStem: commented?.marker ? commented.stem : [],
-      inTableName: name.stem.length > 0 && names.some((words) => holdsName(words, name.stem)),
+      inTableName: subject.length > 0 && names.some((words) => holdsName(words, subject)),
       declared,
       role: generalRole(shape, name, commented, partitions.has(spelling)),
     };
@@ -202,6 +167,6 @@ export function readMeanings(table: Table, shapes: readonly ColumnShape[], other
   const others = otherTables.map(tableWords).filter((words) => words.length > 0);
   return drafts.map((draft, index) => ({
     ...draft,
-    role: ownership(draft, drafts, names, others, (shapes[index]?.distinct ?? 0) < 0.8 * most),
+    role: ownership(draft, { columns: drafts, names, others }, (shapes[index]?.distinct ?? 0) < 0.8 * most),
   }));
 }

@@ -10,10 +10,14 @@ export const codeWords: ReadonlySet<string> = words(`
   code cd cod no nr nbr num number numb ref reference sn abbr abbrev abbreviation identifier
   编号 编码 代码 号码 单号 序列号 流水号 号 码`);
 
-/** Identifiers that the world hands out. */
+/** Identifiers that the world hands out for the purpose. */
+export const issuedIdWords: ReadonlySet<string> = words(`
+  sku isbn issn ssn ean upc gtin vin iban isin cusip doi imei iata icao iso ticker barcode serial 身份证`);
+
+/** Addresses and handles, which often identify but may change. */
 export const naturalIdWords: ReadonlySet<string> = words(`
-  email mail sku isbn issn ssn ean upc gtin vin iban isin cusip doi imei mac iata icao iso ticker symbol barcode serial
-  username login handle slug url uri path hostname ip phone mobile zip zipcode postcode 邮箱 手机 账户 用户名 身份证`);
+  email mail mac symbol username login handle slug url uri path hostname ip phone mobile zip zipcode postcode
+  邮箱 手机 账户 用户名`);
 
 /** Counts the parts of a parent: the lines of an order. */
 export const ordinalWords: ReadonlySet<string> = words(`
@@ -37,7 +41,7 @@ export const loadWords: ReadonlySet<string> = words(`
 /** Names that mean a load date all by themselves. */
 export const loadNames: ReadonlySet<string> = words('dt ds pt pdate pday bizdate asof asofdate');
 
-export const startWords: ReadonlySet<string> = words('start from effective eff begin since 开始 生效 起始');
+export const startWords: ReadonlySet<string> = words('start from effective eff begin 开始 生效 起始');
 
 export const endWords: ReadonlySet<string> = words(
   'end to until thru expiry expires expired expiration 结束 失效 截止',
@@ -66,17 +70,37 @@ export const tableNoise: ReadonlySet<string> = words(`
   ods dwd dws ads dim dimension fact fct stg staging raw src tmp tbl tb t v vw df di da dd full incr inc delta daily
   snapshot header head master info data dataset list table export dump copy backup bak new old final all`);
 
-/** Names someone in a role, who is likely a row of a table of people. */
-export const personRoles: ReadonlySet<string> = words(`
-  manager mgr supervisor super boss owner rep representative author creator approver reviewer assignee by reports buyer
-  seller sender recipient receiver payer payee agent clerk cashier head 经理 上级 负责人 创建人 买家 卖家`);
+/** Names someone at work, who is likely a row of a table of staff. */
+export const staffRoles: ReadonlySet<string> = words(`
+  manager mgr supervisor super boss rep representative approver reports agent clerk cashier head 经理 上级 负责人`);
 
-export const personTables: ReadonlySet<string> = words(`
-  employee emp staff user person member customer account worker 员工 用户 会员 客户`);
+/** Names someone in another role, who may be a row of any table of people. */
+export const personRoles: ReadonlySet<string> = words(`
+  owner author creator reviewer assignee by buyer seller sender recipient receiver payer payee 创建人 买家 卖家`);
+
+export const staffTables: ReadonlySet<string> = words('employee emp staff user person worker 员工 用户');
+
+export const clientTables: ReadonlySet<string> = words('member customer client account 会员 客户');
+
+/** Chinese schemas often name columns by their pinyin initials: `spbm` is 商品编码, a product's code. */
+export const pinyinEndings: Readonly<Record<string, string>> = {
+  gxsj: 'update time',
+  xgsj: 'update time',
+  cjsj: 'create time',
+  bh: 'code',
+  bm: 'code',
+  dm: 'code',
+  dh: 'code',
+  hm: 'code',
+  mc: 'name',
+  je: 'amount',
+  sl: 'quantity',
+  rq: 'date',
+};
 
 /** Names another row of the same table. */
 export const selfRoles: ReadonlySet<string> = words(`
-  parent previous prev preceding next original root reply referrer referred 父 父级 上级`);
+  parent reports boss supervisor previous prev preceding next original root reply referrer referred 父 父级 上级`);
 
 /** Ordinary words that merely end like `id`, `no` or `key`. */
 export const falseEndings: ReadonlySet<string> = words(`

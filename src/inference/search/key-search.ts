@@ -19,7 +19,7 @@ import { RowSample } from './row-sample.js';
 
 /** Orders candidates, the lowest cost first. */
 export interface Ranking {
-  /** A cost that neither these columns nor any superset of them falls below. */
+  /** A cost that only grows as columns are added. The search gives up on columns whose floor is beaten already. */
   floor(columns: Columns): number;
   cost(columns: Columns): number;
 }
