@@ -17,14 +17,18 @@ export interface Subject {
 
 /** The table's columns with the NULL partition as NULL, where it is in scope and the engine reads it as text. */
 function columnsWithNulls({ table, dialect, filter }: Subject): string | undefined {
-  const { nullPartition } = dialect;
-  if (nullPartition === undefined || !filter?.includes(nullPartition)) return undefined;
-  const columns = table.columns.map(({ name, type }) => {
-    const quoted = dialect.name(name);
-    const isAffected = type.kind === 'text' && table.partitionColumns.some((partition) => partition.name === name);
-    return isAffected ? `nullif(${quoted}, ${dialect.string(nullPartition)}) as ${quoted}` : quoted;
+  const markers = table.columns.map(({ name, type }) => {
+    const isTextPartition = type.kind === 'text' && table.partitionColumns.some((partition) => partition.name === name);
+    // A VARCHAR(5) column reads only the first five characters of it.
+    const marker =
+      isTextPartition && dialect.nullPartition && dialect.string(dialect.nullPartition.slice(0, type.precision));
+    return marker && filter?.includes(marker) ? marker : undefined;
   });
-  return columns.join(', ');
+  if (!markers.some(Boolean)) return undefined;
+  const names = table.columns.map(({ name }) => dialect.name(name));
+  return names
+    .map((name, index) => (markers[index] ? `nullif(${name}, ${markers[index]}) as ${name}` : name))
+    .join(', ');
 }
 
 /** What follows FROM for the rows in scope. `portable` gives SQL that also runs outside this connection. */

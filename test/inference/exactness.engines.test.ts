@@ -90,6 +90,15 @@ describeEngines('verdicts', (sandbox) => {
     ]);
   });
 
+  test.skipIf(sandbox.engine === 'duckdb')('counts the NULL partition as NULL', async () => {
+    const rows =
+      "select 1 as id, cast('north' as varchar(5)) as region union all select 2 as id, cast(null as varchar(5)) as region";
+    const partitioned =
+      sandbox.engine === 'trino' ? "with (partitioned_by = array['region'])" : 'partitioned by (region)';
+    await sandbox.run(`create table regional ${partitioned} as ${rows}`);
+    expect(await checked('regional', ['id', 'region'])).toMatchObject({ verdict: 'broken-key', key: { nullRows: 1 } });
+  });
+
   test('takes 0.0 and -0.0 as one value', async () => {
     await sandbox.createTable('zeros', { x: 'double' }, [['0.0'], ['-0.0'], ['1.5']]);
     expect(await checked('zeros', ['x'])).toMatchObject({ verdict: 'broken-key', key: { duplicateRows: 1 } });
