@@ -49,6 +49,9 @@ export async function main(argv: readonly string[]): Promise<void> {
     await createProgram().parseAsync(argv);
   } catch (error) {
     if (!(error instanceof CommanderError)) tell(`keyprobe: ${messageOf(error)}`);
+    const usesSetting = process.env.KEYPROBE_DB && !argv.some((argument) => /^--db(=|$)/.test(argument));
+    if (usesSetting && /^There is no (table|schema|catalog)/.test(messageOf(error)))
+      tell("KEYPROBE_DB is set. To read files, add --db ''.");
     if (process.env.KEYPROBE_DEBUG && error instanceof Error) tell(error.stack ?? '');
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : failedExit;
   }

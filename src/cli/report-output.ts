@@ -1,4 +1,6 @@
+import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
+import { KeyprobeError } from '../errors.js';
 import { refuseInputAsOutput, writeOutputFile } from '../output-file.js';
 import type { RunOptions } from '../profiling/options.js';
 import { type Format, formatOfPath, formats } from '../reports/formats.js';
@@ -23,18 +25,27 @@ function faultsOf({ tables, errors = [] }: Report): string[] {
   return [...failed.map(({ name, reason }) => (tables.length > 1 ? `${name}: ${reason}` : `${reason}`)), ...errors];
 }
 
-async function deliver(report: Report, { format, output }: ReportFlags): Promise<void> {
+/** An extension that names no format may be a slip that would replace a spec or a database with a report. */
+function formatOf({ format, output }: ReportFlags): Format {
+  const chosen = format ?? (output === undefined || extname(output) === '' ? 'table' : formatOfPath(output));
+  if (chosen) return chosen;
+  throw new KeyprobeError(
+    `${output} names no report format. End it in .txt, .json, .md, .html or .xml, or give --format. To write a spec, run "keyprobe spec".`,
+  );
+}
+
+async function deliver(report: Report, format: Format, output: string | undefined): Promise<void> {
   const { renderReport } = await import('../reports/render.js');
   if (output !== undefined) {
-    await writeOutputFile(output, await renderReport(report, format ?? formatOfPath(output) ?? 'table'));
+    await writeOutputFile(output, await renderReport(report, format));
     tell(`Wrote ${output}.`);
     return;
   }
   const onlyFaults = report.tables.every(({ verdict }) => verdict === 'error');
-  if ((format ?? 'table') === 'table' && onlyFaults && report.tables.length > 0) return;
+  if (format === 'table' && onlyFaults && report.tables.length > 0) return;
   const { isTTY, columns } = process.stdout;
   const color = isTTY && !process.env.NO_COLOR && process.stdout.hasColors();
-  print(await renderReport(report, format ?? 'table', { width: isTTY ? columns || undefined : undefined, color }));
+  print(await renderReport(report, format, { width: isTTY ? columns || undefined : undefined, color }));
 }
 
 /** Runs a command that gives a report, writes the report where the flags say, and sets the exit code. */
@@ -44,6 +55,7 @@ export async function runReport(
   work: (options: RunOptions) => Promise<Report>,
 ): Promise<void> {
   const { output } = flags;
+  const format = formatOf(flags);
   const read = [flags.db, ...inputs].filter((path) => path !== undefined);
   const guardInputs = async (): Promise<void> => (output === undefined ? undefined : refuseInputAsOutput(output, read));
   await guardInputs();
@@ -51,7 +63,7 @@ export async function runReport(
   // A file that could not be read is an input too.
   read.push(...report.tables.flatMap(({ source }) => source ?? []));
   await guardInputs();
-  await deliver(report, flags);
+  await deliver(report, format, output);
   for (const fault of faultsOf(report)) tell(`keyprobe: ${fault}`);
   process.exitCode = exitCodeOf(report);
 }

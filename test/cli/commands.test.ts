@@ -38,6 +38,7 @@ test.each([
   [['profile', 'fixtures/ordres.csv'], 'orders.csv'],
   [['profile'], 'Name a file'],
   [['check', orders], '--key'],
+  [['profile', orders, '-o', 'fixtures/shop/model.yaml'], 'names no report format'],
   [['profile', orders, '--where', 'no_such = 1'], 'no_such'],
   [['profile', orders, '--concurrency', '0'], 'whole number'],
   [['profile', '--db', 'trino:/me:hunter2@127.0.0.1'], 'trino://'],
