@@ -2,28 +2,17 @@ import type { ModellingDialect, TableShape } from '../../dialects/modelling/mode
 import { queryText, schemaOf } from '../../dialects/modelling/standard.js';
 import { integerType } from '../../dialects/modelling/types.js';
 import type { Calendar } from '../calendar/index.js';
-import { latestViewName, mayRepeat, type TablePlan } from '../plan/model-plan.js';
+import { fillStage, publishSection, stageOf, stageShape, validationSections } from '../generate/scripts.js';
+import { latestViewName, type TablePlan } from '../plan/model-plan.js';
 import { markedComment } from '../plan/table-state.js';
 import { type CalendarPlan, planDateTable, planTimeTable } from '../sql/calendar-tables.js';
-import { stageScans } from '../sql/checks.js';
-import { historyScans, repeatScans } from '../sql/history-checks.js';
 import { selectLatest } from '../sql/latest-view.js';
 import { comment, select } from '../sql/layout.js';
 import type { Parent } from '../sql/links.js';
 import { anyMark, ownershipGuard } from '../sql/ownership-guard.js';
-import {
-  dropTable,
-  fillTable,
-  keepRejects,
-  publishLoad,
-  type Step,
-  scratchName,
-  statementsOf,
-  swapIn,
-} from '../sql/publish.js';
+import { dropTable, type Step, statementsOf, swapIn } from '../sql/publish.js';
 import { type LoadRange, readBuilt } from '../sql/rows.js';
-import { rejectsShape, selectModel, selectRejects } from '../sql/select-model.js';
-import { selectVerdict } from '../sql/verdicts.js';
+import { rejectsShape, selectModel } from '../sql/select-model.js';
 import { either, jinjaString, slot, template } from './jinja.js';
 
 /** One dbt model. */
@@ -37,7 +26,9 @@ export interface Node {
 }
 
 const rows = { select: slot('rows') };
-const stageOf = (table: string): string => scratchName(table, 'stage');
+
+/** As in `keyprobe build`, this is the day of the machine that runs the load, and not the session's. */
+export const today = `date '${slot('run_started_at.astimezone().date()')}'`;
 
 export const refTo = (model: string): string => `ref(${jinjaString(model)})`;
 
@@ -75,10 +66,6 @@ function start(dialect: ModellingDialect, names: readonly string[]): Step[] {
   return [...dialect.settings, ...ownershipGuard(dialect, new Map(names.map((name) => [name, anyMark])))];
 }
 
-function stage(dialect: ModellingDialect, shape: TableShape, query = rows): Step[] {
-  return [dropTable(dialect, stageOf(shape.name)), ...fillTable(dialect, stageOf(shape.name), shape, query)];
-}
-
 function selectRows(plan: TablePlan, plans: readonly TablePlan[], range: LoadRange): string {
   const parentOf = (name: string): Parent | undefined => {
     const parent = plans.find(({ model }) => model.name === name);
@@ -92,32 +79,13 @@ function selectRows(plan: TablePlan, plans: readonly TablePlan[], range: LoadRan
 
 function validate(plan: TablePlan, range: LoadRange): Step[] {
   const { dialect, model } = plan;
-  const rejects = rejectsShape(plan);
-  const tables = { stage: dialect.relation(stageOf(model.name)), built: slot('built') };
-  const scans = [
-    ...stageScans(plan, tables.stage, range, model.dedupe && dialect.relation(stageOf(rejects.name))),
-    ...historyScans(plan, tables),
-    ...repeatScans(plan, tables),
-  ];
   const isUndated = model.history && model.history.column === undefined;
-  const excludesToday = range.from ? `current_date not between ${range.from} and ${range.to}` : 'false';
+  const excludesToday = range.from ? `${today} not between ${range.from} and ${range.to}` : 'false';
   const pastDate = `${model.name} is a snapshot with no date column, so it cannot be built for a past date.`;
   return [
     ...(isUndated ? [select([dialect.stopWhen(excludesToday, pastDate)])] : []),
-    ...(model.dedupe ? stage(dialect, rejects, selectRejects(plan, model.dedupe.orderBy, range)) : []),
-    selectVerdict(plan, scans),
+    ...validationSections(plan, range, slot('built')).flatMap(([, steps]) => steps),
   ];
-}
-
-function publish(plan: TablePlan): Step[] {
-  const { dialect, model } = plan;
-  const rejects = rejectsShape(plan);
-  const names = { stage: stageOf(model.name), rejectsStage: stageOf(rejects.name) };
-  const keptRejects = model.dedupe && [
-    keepRejects(plan, rejects, names, rejects.columns),
-    ...swapIn(dialect, names.rejectsStage, rejects.name, true),
-  ];
-  return [...(keptRejects ?? []), ...publishLoad(plan, names.stage, model.name, mayRepeat(plan))];
 }
 
 export function modelNode(plan: TablePlan, plans: readonly TablePlan[]): Node {
@@ -132,7 +100,7 @@ export function modelNode(plan: TablePlan, plans: readonly TablePlan[]): Node {
     run(ownershipGuard(dialect, new Map([[shape.name, shape.comment]]))),
     '{% endif %}',
     '\n{# Stage #}',
-    run(stage(dialect, shape)),
+    run(fillStage(dialect, stageShape(plan), rows)),
     '\n{# Validate: this fails where the load must not be published #}',
     calls(dialect, (range) => validate(plan, range)),
     '\n{# Publish #}',
@@ -140,7 +108,7 @@ export function modelNode(plan: TablePlan, plans: readonly TablePlan[]): Node {
     run(names.map((name) => dropTable(dialect, name))),
     '{% endif %}',
     run(tables.flatMap((table) => dialect.createTable(dialect.relation(table.name), table, true))),
-    run(publish(plan)),
+    run(publishSection(plan)[1]),
   ];
   const note = comment('The rows of one load. They are validated, then added to the history that the table keeps.');
   const query = forDates((range) => selectRows(plan, plans, range));
@@ -160,7 +128,7 @@ export function calendarNode(dialect: ModellingDialect, { shape, select: query }
   const { name } = shape;
   const steps = [
     ...start(dialect, [name]),
-    ...stage(dialect, shape),
+    ...fillStage(dialect, shape, rows),
     ...dialect.createTable(dialect.relation(name), shape, true),
     ...swapIn(dialect, stageOf(name), name, true),
   ];

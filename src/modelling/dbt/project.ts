@@ -6,12 +6,12 @@ import type { ModellingDialect } from '../../dialects/modelling/modelling-dialec
 import { KeyprobeError } from '../../errors.js';
 import { printable } from '../../printable.js';
 import { isDuckDbFile } from '../destination.js';
-import type { GeneratedFile, ScriptInputs } from '../generate/scripts.js';
+import { type GeneratedFile, type ScriptInputs, withBuildDay } from '../generate/scripts.js';
 import type { TablePlan } from '../plan/model-plan.js';
 import { setAsideName } from '../sql/publish.js';
 import { jinjaString, slot, template } from './jinja.js';
 import { sharedMacros } from './macros.js';
-import { calendarNode, calendarPlans, latestNode, modelNode, type Node } from './nodes.js';
+import { calendarNode, calendarPlans, latestNode, modelNode, type Node, today } from './nodes.js';
 import { keyedProperties, modelProperties } from './properties.js';
 import { declareSources } from './sources.js';
 
@@ -107,7 +107,7 @@ function refuseUnfit({ dialect, plans }: DbtInputs): void {
 
 function projectFiles(inputs: DbtInputs): GeneratedFile[] {
   const dialect = targetDialect(inputs.dialect);
-  const { sources, plans } = declareSources(inputs.plans.map((plan) => ({ ...plan, dialect })));
+  const { sources, plans } = declareSources(inputs.plans.map((plan) => withBuildDay({ ...plan, dialect }, today)));
   const target = dialect.engine === 'trino' ? `trino with ${dialect.destination.tableFormat}` : dialect.engine;
   return [
     yamlFile('dbt_project.yml', {

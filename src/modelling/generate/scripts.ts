@@ -1,4 +1,4 @@
-import type { ModellingDialect } from '../../dialects/modelling/modelling-dialect.js';
+import type { ModellingDialect, Query } from '../../dialects/modelling/modelling-dialect.js';
 import { schemaOf } from '../../dialects/modelling/standard.js';
 import { dateType } from '../../dialects/modelling/types.js';
 import { calendarTables } from '../../spec/output-columns.js';
@@ -46,7 +46,7 @@ type Section = readonly [title: string, steps: readonly Step[]];
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a scheduler fills it in, as Hive and Spark do from a variable.
 export const datePlaceholder = '${load_date}';
 
-const stageOf = (table: string): string => scratchName(table, 'stage');
+export const stageOf = (table: string): string => scratchName(table, 'stage');
 
 function render({ dialect, specName }: ScriptInputs, purpose: readonly string[], sections: readonly Section[]): string {
   const header = [
@@ -130,15 +130,19 @@ function createScript(inputs: ScriptInputs): string {
 }
 
 /** A stage needs comments only where it becomes the built table. */
-function stageShape(plan: TablePlan): TablePlan['shape'] {
+export function stageShape(plan: TablePlan): TablePlan['shape'] {
   const columns = plan.columns.map(({ name, type }) => ({ name, type }));
   return renamesStage(plan)
     ? plan.shape
     : { ...plan.shape, columns, comment: `Rows on their way into ${plan.model.name}.` };
 }
 
+export function fillStage(dialect: ModellingDialect, shape: TablePlan['shape'], query: Query): Step[] {
+  return [dropTable(dialect, stageOf(shape.name)), ...fillTable(dialect, stageOf(shape.name), shape, query)];
+}
+
 function stageSections({ dialect, plans }: ScriptInputs, plan: TablePlan, range: LoadRange): Section[] {
-  const { name, dedupe } = plan.model;
+  const { name } = plan.model;
   const parentOf = (parent: string): Parent | undefined => {
     const other = plans.find(({ model }) => model.name === parent);
     if (!other) return undefined;
@@ -146,25 +150,33 @@ function stageSections({ dialect, plans }: ScriptInputs, plan: TablePlan, range:
     const loaded = validated ? readBuilt(other, dialect.relation(stageOf(parent))) : other.source;
     return { plan: other, loaded, validated, built: readBuilt(other, dialect.relation(parent)) };
   };
-  const fill: typeof fillTable = (...args) => [dropTable(dialect, args[1]), ...fillTable(...args)];
-  const rejects = stageOf(rejectsShape(plan).name);
-  const tables = { stage: dialect.relation(stageOf(name)), built: dialect.relation(name) };
+  return [
+    [`Stage ${name}`, fillStage(dialect, stageShape(plan), selectModel(plan, { range, parentOf }))],
+    ...validationSections(plan, range, dialect.relation(name)),
+  ];
+}
+
+/** What follows the staging of a model's rows. `built` is SQL for the rows that it has from earlier loads. */
+export function validationSections(plan: TablePlan, range: LoadRange, built: string): Section[] {
+  const { dialect } = plan;
+  const { name, dedupe } = plan.model;
+  const rejects = rejectsShape(plan);
+  const tables = { stage: dialect.relation(stageOf(name)), built };
   const scans = [
-    ...stageScans(plan, tables.stage, range, dedupe && dialect.relation(rejects)),
+    ...stageScans(plan, tables.stage, range, dedupe && dialect.relation(stageOf(rejects.name))),
     ...historyScans(plan, tables),
     ...repeatScans(plan, tables),
   ];
   return [
-    [`Stage ${name}`, fill(dialect, stageOf(name), stageShape(plan), selectModel(plan, { range, parentOf }))],
     [
       `Stage the rejects of ${name}`,
-      dedupe ? fill(dialect, rejects, rejectsShape(plan), selectRejects(plan, dedupe.orderBy, range)) : [],
+      dedupe ? fillStage(dialect, rejects, selectRejects(plan, dedupe.orderBy, range)) : [],
     ],
     [`Validate ${name}: this fails where the load must not be published`, [selectVerdict(plan, scans)]],
   ];
 }
 
-function publishSection(plan: TablePlan): Section {
+export function publishSection(plan: TablePlan): Section {
   const { name, dedupe } = plan.model;
   const shape = rejectsShape(plan);
   const names = { stage: stageOf(name), rejectsStage: stageOf(shape.name) };
@@ -196,7 +208,7 @@ function loadSections(inputs: ScriptInputs, range: LoadRange): Section[] {
   return sections.map((section) => clearingLeftovers(inputs, section));
 }
 
-function withBuildDay(plan: TablePlan, day: string): TablePlan {
+export function withBuildDay(plan: TablePlan, day: string): TablePlan {
   const inputs = new Map(plan.source.inputs).set(buildDayField, { sql: day, type: dateType });
   return { ...plan, source: { ...plan.source, inputs } };
 }

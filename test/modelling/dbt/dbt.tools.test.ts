@@ -8,13 +8,16 @@ import { describeEngines, testSetting } from '../../support/engines.js';
 
 const executable = testSetting('DBT');
 
+// A zone in which the day is not UTC's, and does not end during the tests.
+const TZ = new Date().getUTCHours() >= 11 ? 'Pacific/Kiritimati' : 'Etc/GMT+12';
+
 /** A spec in `folder`, built by dbt in one place and by keyprobe in another. */
 function twins(folder, { output, generateFlags = [], buildFlags, read }) {
   const [spec, project] = [join(folder, 'model.yaml'), join(folder, 'project')];
-  const succeed = async (args) => expect(await keyprobe(args)).toMatchObject({ status: 0 });
+  const succeed = async (args) => expect(await keyprobe(args, { env: { TZ } })).toMatchObject({ status: 0 });
   const profile = { dwd: { target: 'test', outputs: { test: { threads: 2, ...output } } } };
   writeFileSync(join(folder, 'profiles.yml'), JSON.stringify(profile));
-  const env = { ...process.env, DO_NOT_TRACK: '1', DBT_PROFILES_DIR: folder, NO_COLOR: '1', TZ: 'Asia/Shanghai' };
+  const env = { ...process.env, DO_NOT_TRACK: '1', DBT_PROFILES_DIR: folder, NO_COLOR: '1', TZ };
   const dbt = (...args) =>
     new Promise((resolve) =>
       execFile(executable, ['--no-send-anonymous-usage-stats', ...args], { cwd: project, env }, (error, stdout) =>
@@ -219,6 +222,10 @@ describeEngines(
       await loadShop(folder, catalog);
       await sandbox.run(`alter table ${place('dbt')}.dim_product rename to ${place('dbt')}.dim_product__keyprobe_old`);
       await shop.buildBoth(shopTables, ['run']);
+
+      await sandbox.run(`insert into products_${catalog} select * from products_${catalog}`);
+      const broken = await shop.dbt('run', '--select', 'dim_product');
+      expect(broken).toMatchObject({ status: 1, stdout: expect.stringContaining('a repeated key') });
       expect(await shop.read('dbt', 'dim_product')).toHaveLength(18);
     });
   },
