@@ -56,7 +56,8 @@ test('the walk-through does what it shows', async () => {
     },
     text: (shown) => expectShown(last.text, shown),
     diff: (diff) => applyDiff(join(last.cwd, 'model.yaml'), diff),
-    sql: async (sql) => expect(readPage(page)).toContain(`--- |\n${await asTableRows(join(last.cwd, 'dwd.duckdb'), sql)}\n`),
+    sql: async (sql) =>
+      expect(readPage(page)).toContain(`--- |\n${await asTableRows(join(last.cwd, 'dwd.duckdb'), sql)}\n`),
   };
   const blocks = blocksOf(page);
   expect(new Set(blocks.map(({ info }) => info))).toEqual(new Set(Object.keys(steps)));
