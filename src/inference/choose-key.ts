@@ -20,6 +20,8 @@ const estimatedFailures = 40;
 const sampleAllowance = 4;
 /** The least room that a key needs if its repeats may be copies: every row loaded four times. */
 const mostCopies = 4;
+/** The part of the tolerance that counts as a mere trace. */
+const traceShare = 1 / 20;
 
 /** One candidate per set of columns, with the best that any line of evidence says of it. */
 function withBestEvidence(candidates: readonly Candidate[]): Candidate[] {
@@ -50,15 +52,14 @@ class KeyChooser {
   constructor(
     private readonly search: KeySearch,
     private readonly ranking: Ranking,
-    private readonly tolerance: number,
   ) {
     const { survey } = search;
     const sides = linkSides(survey);
     this.sides = sides && columnSetOf(sides);
-    const evident = findEvidentKeys(survey).map(({ columns, cost, certain }) => ({
+    const evident = findEvidentKeys(survey).map(({ columns, cost, confidence }) => ({
       columns,
       cost,
-      spoiledCost: certain ? spoiledCosts.evident : spoiledCosts.likely,
+      spoiledCost: spoiledCosts[confidence],
     }));
     const likely = [...(sides ? [sides] : []), ...leadingPrefixes(survey)].map((columns) => this.ranked(columns));
     this.spelledOut = [...evident, ...likely];
@@ -102,7 +103,8 @@ class KeyChooser {
   private ranked(columns: Columns): Candidate {
     const fit =
       !columns.some(accidentOf) &&
-      (columns.length > 1 || columns.every((one) => isIdentifier(one) && one.role !== 'reference'));
+      (columns.length > 1 ||
+        columns.every((one) => (isIdentifier(one) || one.position === 0) && one.role !== 'reference'));
     const cost = this.ranking.cost(columns);
     return { columns, cost, spoiledCost: fit ? spoiledCosts.likely : undefined };
   }
@@ -134,12 +136,13 @@ class KeyChooser {
   private allowedRows({ spoiledCost }: Candidate): number {
     const { rows } = this.search.survey;
     // In a tiny table, one faulty row is already a large share.
-    const handful = spoiledCost === spoiledCosts.evident && this.tolerance > 0 ? Math.min(2, rows / 3) : 0;
-    return Math.max(rows * this.tolerance, handful);
+    const handful = spoiledCost === spoiledCosts.evident && this.search.tolerance > 0 ? Math.min(2, rows / 3) : 0;
+    return Math.max(rows * this.search.tolerance, handful);
   }
 
   private mayBeSpoiledKey(candidate: Candidate): boolean {
-    const { search, tolerance } = this;
+    const { search } = this;
+    const { tolerance } = search;
     const { sample, rows } = search.survey;
     const { columns } = candidate;
     if (tolerance === 0 || candidate.spoiledCost === undefined) return false;
@@ -165,7 +168,7 @@ class KeyChooser {
 
   private async holdIfSpoiled(candidate: Candidate, count: KeyCount): Promise<void> {
     const { columns, cost, spoiledCost } = candidate;
-    if (spoiledCost === undefined || this.tolerance === 0) return;
+    if (spoiledCost === undefined || this.search.tolerance === 0) return;
     const allowed = this.allowedRows(candidate) - count.nullRows;
     let conflicts = count.duplicateRows;
     // Whole-row copies are set aside, however many, where there is a rest of the row to show that they are copies.
@@ -181,7 +184,8 @@ class KeyChooser {
       if (differences?.length)
         conflicts *= differences.filter((difference) => difference !== 0n).length / differences.length;
     }
-    const total = cost + spoiledCost;
+    const isTrace = conflicts + count.nullRows <= Math.max(1, count.rows * this.search.tolerance * traceShare);
+    const total = cost + (spoiledCost === spoiledCosts.probable && !isTrace ? spoiledCosts.likely : spoiledCost);
     if (
       conflicts <= allowed &&
       this.isDesigned(candidate, conflicts) &&
@@ -203,9 +207,9 @@ class KeyChooser {
 
 /**
  * The key that the table was likeliest meant to have, with its exact counts: proven, or spoiled by no more than
- * `tolerance` of the rows. Undefined where it is proven that no set of columns is a key, and none is evident.
+ * the tolerance. Undefined where it is proven that no set of columns is a key, and none is evident.
  */
-export async function chooseKey(search: KeySearch, ranking: Ranking, tolerance: number): Promise<Counted | undefined> {
-  const chosen = await new KeyChooser(search, ranking, tolerance).choose();
+export async function chooseKey(search: KeySearch, ranking: Ranking): Promise<Counted | undefined> {
+  const chosen = await new KeyChooser(search, ranking).choose();
   return chosen ?? growKey(search, ranking, []);
 }

@@ -61,6 +61,8 @@ const costs = {
   partialName: 1.4,
   /** Off each of several leading identifiers whose combinations the rows nearly fill: their width is no accident. */
   grain: 0.6,
+  /** Of a load's date and its time stamp, the date names it. */
+  loadInstant: 0.2,
   inTableName: 0.4,
   codeLike: 0.3,
   scattered: 1.5,
@@ -69,7 +71,13 @@ const costs = {
 } as const;
 
 /** Added where rows spoil a key. The more evident the key, the less a proven rival gains from that. */
-export const spoiledCosts = { evident: 1.7, likely: 9 } as const;
+export const spoiledCosts = {
+  /** The names say that it is the key. */
+  evident: 1.7,
+  /** An identifier that nothing marks as another table's, and that only a trace of the rows spoil. */
+  probable: 2.2,
+  likely: 9,
+} as const;
 
 /** Alternatives above this cost are nothing that a person would care about. */
 export const noteworthyCost = 13;
@@ -78,6 +86,8 @@ const timeRoles: readonly Role[] = ['load-date', 'update-time', 'start-time', 'e
 const namingRoles: readonly Role[] = ['own-id', 'identifier', 'reference', 'natural-id'];
 
 export const isTime = ({ role }: ColumnFacts): boolean => timeRoles.includes(role);
+export const isDay = ({ column, timeFormat }: ColumnFacts): boolean =>
+  column.type.kind === 'date' || timeFormat?.grain === 'day';
 export const isIdentifier = ({ role, declared }: ColumnFacts): boolean => declared || namingRoles.includes(role);
 
 /** What makes the column unfit for a key, such as "an amount". */
@@ -105,6 +115,7 @@ function columnCost(facts: ColumnFacts): number {
   const { cost } = roles[role];
   if (role === 'own-id') return name.marker === 'id' ? cost : cost + costs.codeBesideId;
   if (role === 'identifier' && name.stem.length === 0) return cost - costs.bareCode;
+  if (role === 'load-date') return isDay(facts) ? cost : cost + costs.loadInstant;
   if (role === 'label') return isOwnName(facts) ? cost : cost + costs.partialName;
   if (role !== 'plain') return facts.inTableName && isIdentifier(facts) ? cost - costs.inTableName : cost;
   if (looksLikeCode(facts)) return cost - costs.codeLike;
@@ -140,7 +151,10 @@ export function rankingFor(survey: Survey): Ranking {
       costs.chance * roominess(survey, columns),
     );
   const cost = (columns: Columns): number => {
-    const timeAlone = columns.every(isTime) && (hasIdentifier || positionCost(columns) > 0) ? costs.timeAlone : 0;
+    const timeAlone =
+      columns.every(isTime) && (hasIdentifier || (positionCost(columns) > 0 && !columns.every(isDay)))
+        ? costs.timeAlone
+        : 0;
     const referenceAlone = columns.length === 1 && columns[0]?.role === 'reference' ? costs.referenceAlone : 0;
     const isGrain =
       columns.length > 2 &&

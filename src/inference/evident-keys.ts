@@ -1,14 +1,15 @@
-import { accidentOf, evidentCost, isIdentifier, isTime } from './evidence.js';
-import { sameWord } from './meaning/names.js';
+import { accidentOf, evidentCost, isIdentifier, isTime, type spoiledCosts } from './evidence.js';
+import { endingIn, sameWord, saysNothing } from './meaning/names.js';
 import { namesOfTable } from './meaning/roles.js';
+import { issuedIdWords } from './meaning/vocabulary.js';
 import { type ColumnFacts, type Columns, inTableOrder, type Survey, without } from './survey.js';
 
 /** What a table was meant to be keyed by, going by its names alone. It may be spoiled, or larger than minimal. */
 export interface EvidentKey {
   readonly columns: Columns;
   readonly cost: number;
-  /** The names leave no doubt, so that rows which spoil it are faults and not a sign of another key. */
-  readonly certain: boolean;
+  /** How sure it is that rows which spoil it are faults, and not a sign of another key. */
+  readonly confidence: keyof typeof spoiledCosts;
 }
 
 /** The columns at the start of the table that pass a test, load dates aside. */
@@ -41,6 +42,20 @@ export function linkSides(survey: Survey): Columns | undefined {
   );
 }
 
+/** Where no column is named as the table's own, an identifier that is nearly unique may be that all the same. */
+function unnamedIds({ columns, rows, subject }: Survey): Omit<EvidentKey, 'cost'>[] {
+  const isNameless = namesOfTable(subject.table).every(saysNothing);
+  return columns
+    .filter(
+      ({ role, inTableName, mostDistinct }) => role === 'identifier' && !inTableName && mostDistinct >= 0.9 * rows,
+    )
+    .slice(0, 4)
+    .map((column) => {
+      const isIssued = endingIn(column.name.words.at(-1) ?? '', issuedIdWords) !== undefined;
+      return { columns: [column], confidence: isNameless || isIssued ? 'evident' : 'probable' };
+    });
+}
+
 function entityKeys(survey: Survey): Omit<EvidentKey, 'cost'>[] {
   const columns = survey.columns.filter(({ comparable }) => comparable);
   const declared = columns.filter((column) => column.declared);
@@ -50,33 +65,40 @@ function entityKeys(survey: Survey): Omit<EvidentKey, 'cost'>[] {
     .filter(({ role }) => role === 'ordinal')
     .slice(0, 2)
     .flatMap((line) => parents.filter((parent) => parent.distinct > line.distinct).map((parent) => [parent, line]));
-  const [first] = leadingRun(survey, isIdentifier);
+  const named = [...(declared.length > 0 ? [declared] : []), ...own.map((column) => [column]), ...lines];
+  const evident = named.map((key) => ({ columns: key, confidence: 'evident' as const }));
+  if (own.length > 0) return evident;
+  const first = leadingRun(survey, isIdentifier).slice(0, 1);
   return [
-    ...(declared.length > 0 ? [{ columns: declared, certain: true }] : []),
-    ...own.map((column) => ({ columns: [column], certain: true })),
-    ...lines.map((pair) => ({ columns: pair, certain: true })),
-    ...(first && own.length === 0 ? [{ columns: [first], certain: false }] : []),
+    ...evident,
+    ...unnamedIds(survey),
+    ...(first.length > 0 ? [{ columns: first, confidence: 'likely' as const }] : []),
   ];
 }
 
 export function findEvidentKeys(survey: Survey): EvidentKey[] {
   const varying = survey.columns.filter(({ comparable, distinct }) => comparable && distinct > 1);
-  const [loads = [], updates = [], starts = []] = ['load-date', 'update-time', 'start-time'].map((wanted) =>
-    varying.filter(({ role }) => role === wanted).slice(0, 2),
-  );
+  const [loads = [], updates = [], starts = [], events = []] = [
+    'load-date',
+    'update-time',
+    'start-time',
+    'event-time',
+  ].map((wanted) => varying.filter(({ role }) => role === wanted).slice(0, 2));
   const histories = [
     [],
     ...[...loads, ...updates, ...starts].map((column) => [column]),
     ...updates.flatMap((update) => loads.map((load) => [update, load])),
   ];
-  return entityKeys(survey).flatMap(({ columns: entity, certain }) =>
-    histories.map((history) => ({
+  return entityKeys(survey).flatMap(({ columns: entity, confidence }) => {
+    // A table's own id that repeats is told apart by any time, as in a log of changes.
+    const logged = entity.every(({ role }) => role === 'own-id') ? events.map((event) => [event]) : [];
+    return [...histories, ...logged].map((history) => ({
       columns: inTableOrder([...entity, ...history]),
       // A doubtful identifier with an update time may as well be a foreign key with an audit column.
-      cost: evidentCost(survey, entity, history) + (certain ? 0 : history.length === 0 ? 1 : 4),
-      certain,
-    })),
-  );
+      cost: evidentCost(survey, entity, history) + (confidence !== 'likely' ? 0 : history.length === 0 ? 1 : 4),
+      confidence,
+    }));
+  });
 }
 
 /** Sets that could be a spoiled key though no name says so: the table's first columns. */

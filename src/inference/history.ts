@@ -1,6 +1,6 @@
 import type { ValueCount } from '../probes/column-values.js';
 import type { History } from '../result/report.js';
-import { isIdentifier } from './evidence.js';
+import { isDay, isIdentifier } from './evidence.js';
 import { areReloads } from './key-report.js';
 import type { Counted, KeySearch } from './search/key-search.js';
 import { type ColumnFacts, type Columns, inTableOrder, namesOf, plainColumns, type Survey, without } from './survey.js';
@@ -14,8 +14,6 @@ const mostReloaded = 0.25;
 export function loadColumnOf({ columns, subject }: Survey): ColumnFacts | undefined {
   const isPartition = ({ column }: ColumnFacts): boolean =>
     subject.table.partitionColumns.some(({ name }) => name === column.name);
-  const isDay = ({ column, timeFormat }: ColumnFacts): boolean =>
-    column.type.kind === 'date' || timeFormat?.grain === 'day';
   const loads = columns.filter((column) => column.role === 'load-date' && column.eligible && isDay(column));
   return loads.find(isPartition) ?? loads[0];
 }
@@ -70,7 +68,15 @@ async function readLoads(
     const versions = await readVersions(search, entity, update, load);
     if (versions) return versions;
   }
-  return { ...key, history: historyOf('versions', load, entity, load) };
+  const count = await search.count(entity);
+  // No row ever changes, and a few were sent again in a later load. That is a fault, not a history.
+  const isResent =
+    count.duplicateRows > 0 &&
+    count.duplicateRows <= search.tolerance * count.rows &&
+    (await areReloads(search.survey.subject, plainColumns(entity), load.column));
+  return isResent
+    ? { columns: entity, count, history: null }
+    : { ...key, history: historyOf('versions', load, entity, load) };
 }
 
 /** A row per change, proven on the entity and its update time, and on the load date too where a version landed twice. */
@@ -134,18 +140,9 @@ export async function findHistory(search: KeySearch, key: Counted, rowsPerLoad: 
     }
     return { ...key, history: historyOf('versions', change, entity, loaded) };
   }
-  const day = key.columns.find(
-    ({ role, column, timeFormat }) =>
-      role === 'event-time' && (column.type.kind === 'date' || timeFormat?.grain === 'day'),
-  );
-  const owner = day && without(key.columns, [day]);
-  if (
-    day &&
-    owner?.length === 1 &&
-    owner[0]?.role === 'own-id' &&
-    (await holdsFullCopies(search, owner, day, rowsPerLoad))
-  ) {
-    return { ...key, history: historyOf('snapshot', day, owner) };
-  }
-  return { ...key, history: null };
+  const [own, time] = [inKey('own-id'), inKey('event-time')];
+  if (!own || !time || key.columns.length > 2) return { ...key, history: null };
+  if (!isDay(time)) return { ...key, history: historyOf('versions', time, [own]) };
+  const isSnapshot = await holdsFullCopies(search, [own], time, rowsPerLoad);
+  return { ...key, history: isSnapshot ? historyOf('snapshot', time, [own]) : null };
 }

@@ -4,7 +4,7 @@ import { mentions } from './meaning/names.js';
 import { namesOfTable } from './meaning/roles.js';
 import { historyWords } from './meaning/vocabulary.js';
 import type { KeySearch } from './search/key-search.js';
-import { type Columns, inTableOrder, type Survey, without } from './survey.js';
+import { type ColumnFacts, type Columns, inTableOrder, type Survey, without } from './survey.js';
 
 interface Widening {
   readonly columns: Columns;
@@ -67,12 +67,42 @@ function asHistory({ columns, subject }: Survey, key: Columns): Widening | undef
   };
 }
 
+/** A month or a day comes round again, even if the rows so far lie within one year. */
+function asCalendar({ columns }: Survey, key: Columns): Widening | undefined {
+  const units = ['year', 'month', 'day', 'hour'];
+  const rankOf = ({ name }: ColumnFacts): number => units.indexOf(name.words.join());
+  const finest = Math.max(...key.map(rankOf));
+  const coarser = columns.filter((column) => rankOf(column) >= 0 && rankOf(column) < finest);
+  return key.some(isTime)
+    ? undefined
+    : { columns: [...key, ...coarser], reason: 'A part of a date goes with its larger parts.' };
+}
+
+/** An id that recurs under each value of the column before it, as under each tenant, names nothing by itself. */
+async function asScoped(search: KeySearch, key: Columns): Promise<Widening | undefined> {
+  const [scope, own] = search.survey.columns;
+  if (
+    !scope ||
+    !own ||
+    !isIdentifier(scope) ||
+    key.includes(scope) ||
+    own.role !== 'own-id' ||
+    !key.includes(own) ||
+    !key.some(isTime)
+  )
+    return undefined;
+  const { distinct } = await search.count([scope, own]);
+  return distinct >= 1.5 * own.distinct
+    ? { columns: [scope, ...key], reason: `${own.column.name} recurs under each ${scope.column.name}.` }
+    : undefined;
+}
+
 /** The larger key that the table was meant to have, where a part of it happens to be unique already. */
-export function widenKey(survey: Survey, key: Columns): { columns: Columns; reasons: string[] } {
+export async function widenKey(search: KeySearch, key: Columns): Promise<{ columns: Columns; reasons: string[] }> {
   let columns = key;
   const reasons: string[] = [];
-  for (const rule of [asLink, asGrain, asSeries, asHistory]) {
-    const wider = rule(survey, columns);
+  for (const rule of [asLink, asGrain, asSeries, asHistory, asCalendar, () => asScoped(search, columns)]) {
+    const wider = await rule(search.survey, columns);
     if (!wider || without(wider.columns, columns).length === 0 || !wider.columns.every(({ eligible }) => eligible))
       continue;
     columns = inTableOrder(wider.columns);

@@ -57,7 +57,7 @@ class TableProfiler {
     private readonly options: TableOptions,
     private readonly report: TableReport,
   ) {
-    this.search = new KeySearch(survey);
+    this.search = new KeySearch(survey, options.tolerance);
     this.ranking = rankingFor(survey);
   }
 
@@ -96,14 +96,16 @@ class TableProfiler {
 
   private async findKey(): Promise<void> {
     const { search, survey, report } = this;
-    let chosen = await chooseKey(search, this.ranking, this.options.tolerance);
+    let chosen = await chooseKey(search, this.ranking);
     if (!chosen) {
       report.verdict = 'no-key';
       report.reason = whyNoKey(search);
       return;
     }
     this.record(chosen, []);
-    const { columns, reasons } = isKey(chosen.count) ? widenKey(survey, chosen.columns) : { ...chosen, reasons: [] };
+    const { columns, reasons } = isKey(chosen.count)
+      ? await widenKey(search, chosen.columns)
+      : { ...chosen, reasons: [] };
     chosen = { columns, count: await search.count(columns) };
     const { history, ...key } = await findHistory(search, chosen, (column) => this.countValues(column));
     this.record(key, reasons);

@@ -1,4 +1,5 @@
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { keyprobe, scratchFolder, startKeyprobe } from '../support/cli.js';
@@ -102,6 +103,16 @@ test('-o picks the format by extension, and never overwrites an input', async ()
   const output = join(folder, 'out', 'report.json');
   expect((await keyprobe(['profile', input, '-o', output])).stdout).toBe('');
   expect(JSON.parse(readFileSync(output, 'utf8')).version).toBe(1);
+});
+
+test('a write that runs out of room leaves the old file whole', () => {
+  const folder = scratchFolder();
+  const output = join(folder, 'report.html');
+  writeFileSync(output, 'earlier');
+  const command = 'trap "" XFSZ; ulimit -f 8; exec "$0" bin/keyprobe.js profile "$1" -o "$2"';
+  const { status, stderr } = spawnSync('sh', ['-c', command, process.execPath, orders, output], { encoding: 'utf8' });
+  expect([status, readFileSync(output, 'utf8'), readdirSync(folder)]).toEqual([2, 'earlier', ['report.html']]);
+  expect(stderr).toContain('free space');
 });
 
 test('a closed pipe is no fault', async () => {

@@ -95,7 +95,8 @@ describeEngines('verdicts', (sandbox) => {
       "select 1 as id, cast('north' as varchar(5)) as region union all select 2 as id, cast(null as varchar(5)) as region";
     const partitioned =
       sandbox.engine === 'trino' ? "with (partitioned_by = array['region'])" : 'partitioned by (region)';
-    await sandbox.run(`create table regional ${partitioned} as ${rows}`);
+    const settings = sandbox.engine === 'trino' ? [] : ['set hive.exec.dynamic.partition.mode=nonstrict'];
+    await sandbox.run(...settings, `create table regional ${partitioned} as ${rows}`);
     expect(await checked('regional', ['id', 'region'])).toMatchObject({ verdict: 'broken-key', key: { nullRows: 1 } });
   });
 

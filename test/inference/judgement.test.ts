@@ -31,7 +31,7 @@ describe('the chosen key', () => {
     [
       'a reference that seldom repeats',
       'claims',
-      rows(2000, `least(i, 1990) policy_id, ${day('i % 50')} filed_on, ${money} amount`),
+      rows(2000, `least(i, 1980) policy_id, ${day('i % 50')} filed_on, ${money} amount`),
       ['policy_id', 'filed_on'],
     ],
   ])('%s', async (_, name, sql, columns) => {
@@ -120,6 +120,38 @@ describe('a broken key', () => {
       rows(900, `least(i, 897) ticket_no, ${money} amount`),
       ['ticket_no'],
       2,
+      0,
+    ],
+    [
+      'is not mended by another id where nothing names the table',
+      'data',
+      rows(5000, 'i % 37 client_id, i % 4950 ticket_no'),
+      ['ticket_no'],
+      50,
+      0,
+    ],
+    [
+      'is an id under another name that a trace of rows spoil',
+      'sales',
+      rows(5000, 'i % 4998 receipt_id, i % 37 client_id'),
+      ['receipt_id'],
+      2,
+      0,
+    ],
+    [
+      'may be a leading date',
+      'takings',
+      rows(700, `${day('i % 698')} traded_on, ${money} amount`),
+      ['traded_on'],
+      2,
+      0,
+    ],
+    [
+      'is not mended by the load that sent rows again',
+      'clicks',
+      rows(5010, `i % 5000 click_id, ${day('i // 1000')} dt`),
+      ['click_id'],
+      10,
       0,
     ],
     [
@@ -216,6 +248,16 @@ describe('history', () => {
       kind: 'versions',
       businessKey: ['order_id', 'line_no'],
     });
+  });
+
+  test('an id that recurs under each tenant keeps its tenant', async () => {
+    const sql = rows(3000, `i % 4 tenant_id, i % 1000 // 4 client_id, ${instant('i')} updated_at`);
+    expect((await profileQuery('clients', sql)).history).toMatchObject({ businessKey: ['tenant_id', 'client_id'] });
+  });
+
+  test('a log of changes has versions, whatever its time is called', async () => {
+    const sql = rows(3000, `'U' op, i % 1000 client_id, ${instant('i')} op_ts`);
+    expect((await profileQuery('cdc_client', sql)).history).toMatchObject({ kind: 'versions', column: 'op_ts' });
   });
 
   test('a validity start makes versions', async () => {

@@ -1,4 +1,5 @@
-import { mkdir } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { duckdb } from '../../dialects/duckdb.js';
@@ -30,6 +31,8 @@ async function attach(connection: DuckDBConnection, db: string, writable: boolea
   const path = resolve(db);
   try {
     if (writable) await mkdir(dirname(path), { recursive: true });
+    // DuckDB refuses the empty file that a full disk or mktemp leaves behind.
+    if (writable && statSync(path, { throwIfNoEntry: false })?.size === 0 && statSync(path).isFile()) await rm(path);
     const options = writable ? 'type duckdb' : 'type duckdb, read_only';
     await connection.run(`attach ${duckdb.string(path)} as ${duckdb.name(catalogOf(db))} (${options})`);
   } catch (error) {

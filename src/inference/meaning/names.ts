@@ -109,6 +109,11 @@ export function tableWords(name: string): string[] {
   return withoutNoise(words);
 }
 
+/** Whether a table's name leaves open what its rows are: `data`, `export_2024`, `t3`. */
+export function saysNothing(words: readonly string[]): boolean {
+  return words.every((word) => tableNoise.has(word) || isNumber(word) || (word.length < 3 && !isChinese(word)));
+}
+
 /** `dept` for `department`, `cust` for `customer`. */
 export function abbreviates(short: string, long: string): boolean {
   if (short.length < 3 || short.length >= long.length || isChinese(short)) return false;

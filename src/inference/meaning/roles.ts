@@ -118,6 +118,8 @@ function isTime({ column, timeFormat }: ColumnShape, { words, marker }: ColumnNa
   );
 }
 
+const mostLoads = 500;
+
 function generalRole(
   shape: ColumnShape,
   name: ColumnName,
@@ -127,6 +129,9 @@ function generalRole(
   const { type } = shape.column;
   if (isTime(shape, name, isPartition)) {
     const role = timeRole(name.words, isPartition);
+    // A stamp that the load sets row by row says when, but names no load.
+    if (role === 'load-date' && !isPartition && type.kind === 'timestamp' && shape.distinct > mostLoads)
+      return 'event-time';
     return role === 'event-time' && commented ? timeRole(commented.words, false) : role;
   }
   if (type.kind === 'time') return 'event-time';

@@ -7,7 +7,7 @@ export const idWords: ReadonlySet<string> = words('id key sk pk fk uuid guid uid
 
 /** Ends the name of a column that holds a code or a number given to something. */
 export const codeWords: ReadonlySet<string> = words(`
-  code cd cod no nr nbr num number numb ref reference sn abbr abbrev abbreviation identifier
+  code cd cod no nr nbr num number numb ref reference sn abbr abbrev abbreviation identifier nummer numero codigo codice
   编号 编码 代码 号码 单号 序列号 流水号 号 码`);
 
 /** Identifiers that the world hands out for the purpose. */
@@ -55,7 +55,7 @@ export const measureWords: ReadonlySet<string> = words(`
   amount amt price cost total subtotal sum qty quantity count cnt balance bal fee tax discount rate ratio percent
   percentage pct score weight height width length depth volume area population salary wage pay revenue profit sales
   budget value val duration distance size bytes seconds milliseconds age points votes units stock latitude longitude lat
-  lon lng temperature elevation freight spend income capacity credits
+  lon lng temperature elevation freight spend income capacity credits mileage
   金额 价格 单价 价 数量 余额 费用 费 总额 总计 次数 得分 分数 比例 率 重量 面积 工资 销量 额 年龄`);
 
 /** Starts the name of a count: `num_items`, `total_paid`. */
@@ -68,7 +68,8 @@ export const proseWords: ReadonlySet<string> = words(`
 /** Stands in a table's name without saying what a row is. */
 export const tableNoise: ReadonlySet<string> = words(`
   ods dwd dws ads dim dimension fact fct stg staging raw src tmp tbl tb t v vw df di da dd full incr inc delta daily
-  snapshot header head master info data dataset list table export dump copy backup bak new old final all`);
+  snapshot header head master info data dataset list table export dump copy backup bak new old final all
+  sheet file input output result results sample test extract upload records rows query`);
 
 /** Names someone at work, who is likely a row of a table of staff. */
 export const staffRoles: ReadonlySet<string> = words(`

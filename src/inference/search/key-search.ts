@@ -47,7 +47,11 @@ export class KeySearch {
   /** Two rows were seen that are equal in every comparable column. */
   sawCopies = false;
 
-  constructor(readonly survey: Survey) {
+  /** `tolerance` is the share of rows that may spoil an evident key. */
+  constructor(
+    readonly survey: Survey,
+    readonly tolerance: number,
+  ) {
     this.eligible = survey.columns.filter(({ eligible }) => eligible);
     this.differences = new DifferenceSets(columnSetOf(this.eligible));
   }
