@@ -6,7 +6,7 @@ export const sharedMacros = `{# Loads a model with the statements in its own mac
   {% endif %}
   {% set meta = config.get('meta') %}
   {% set relation = this.incorporate(type=meta.keyprobe_type) %}
-  {% do keyprobe_check_target() %}
+  {% do keyprobe_prepare_session() %}
   {{ run_hooks(pre_hooks, inside_transaction=false) }}
   {{ run_hooks(pre_hooks, inside_transaction=true) }}
   {{ context[meta.keyprobe_macro](sql) }}
@@ -17,12 +17,19 @@ export const sharedMacros = `{# Loads a model with the statements in its own mac
   {{ return({'relations': [relation]}) }}
 {% endmaterialization %}
 
-{% macro keyprobe_check_target() %}
+{% macro keyprobe_prepare_session() %}
   {% set wanted = var('keyprobe_target') %}
   {% set found = namespace(name=target.type) %}
   {% if target.type == 'trino' %}
-    {% set catalogs = run_query("select connector_name from system.metadata.catalogs where catalog_name = lower('" ~ this.database ~ "')") %}
-    {% set found.name = 'trino with ' ~ catalogs[0][0] %}
+    {% set read = graph.sources.values() | selectattr('unique_id', 'in', model.depends_on.nodes) | map(attribute='database') | map('lower') | list %}
+    {% for catalog, connector in run_query('select catalog_name, connector_name from system.metadata.catalogs') %}
+      {% if catalog == this.database | lower %}
+        {% set found.name = 'trino with ' ~ connector %}
+      {% elif catalog in read and connector.startswith('hive') %}
+        {# A Hive catalog rounds a source's timestamps to milliseconds by default, which would change keys. #}
+        {% do run_query('set session ' ~ adapter.quote(catalog) ~ ".timestamp_precision = 'NANOSECONDS'") %}
+      {% endif %}
+    {% endfor %}
   {% endif %}
   {% if not found.name.startswith(wanted) %}
     {{ exceptions.raise_compiler_error('This project was generated for ' ~ wanted ~ ', and the target is ' ~ found.name ~ '. Generate it again with another --dialect or --table-format.') }}
