@@ -40,6 +40,9 @@ describe('keyprobe build', () => {
     const result = await keyprobe(['build', writeSpec(folder, shop), '--into', into, '-o', join(folder, 'shop.csv')]);
 
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('is an input of this run') });
+    expect(
+      (await keyprobe(['build', join(folder, 'model.yaml'), '--into', into, '-o', join(folder, 'old.duckdb')])).stderr,
+    ).toContain('names no format');
   });
 });
 

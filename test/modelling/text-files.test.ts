@@ -94,6 +94,29 @@ describe('keys from text files', () => {
     expect(await run('select part_key from dim_part')).toEqual([keyOf('100')]);
   });
 
+  test('stay as they are when new rows outgrow the types that the table was built with', async () => {
+    const { write, build, run } = fileProject();
+    const models = versions({
+      columns: { id: { type: 'bigint' }, weight: { type: 'decimal(18,1)' }, since: { type: 'date' } },
+    });
+    write('part.csv', 'id,weight,since', '7,1.5,2024-01-01');
+    await build(models);
+    write('part.csv', 'id,weight,since', '007,1.25,2024-01-01', '7.0,2.0,2024-01-02 08:00:00');
+    const outgrown = await build(models);
+    write('part.csv', 'id,weight,since', '7,1.5,2024-01-01');
+    await build(models);
+
+    expect(outgrown.warnings).toContainEqual(expect.stringContaining('id has outgrown its type bigint'));
+    expect(await run('select id, weight, part_key from dim_part')).toEqual([
+      `007|1.25|${keyOf('007', '2024-01-01')}`,
+      `7.0|2.00|${keyOf('7.0', '2024-01-02 08:00:00')}`,
+      `7|1.50|${keyOf('7', '2024-01-01')}`,
+    ]);
+
+    write('part.csv', 'id,weight,since', '8,heavy,2024-01-01');
+    expect(faultsOf(await build(models))).toContainEqual(expect.stringMatching(/weight does not fit.*heavy/));
+  });
+
   test('match a parent whose column has another type', async () => {
     const { write, build, run } = fileProject();
     write('part.csv', 'id', '7', '8');

@@ -5,6 +5,7 @@ import type { BuildOptions } from '../../modelling/build/build.js';
 import type { BuildReport, ModelReport } from '../../modelling/build/build-report.js';
 import { refuseInputAsOutput, writeOutputFile } from '../../output-file.js';
 import { printable } from '../../printable.js';
+import { formatOfPath } from '../../reports/formats.js';
 import { counted, formatCount } from '../../wording.js';
 import {
   addConnectionOptions,
@@ -41,6 +42,15 @@ function summarise({ status, models, into, cost }: BuildReport): string {
   return `${[...models.flatMap(describeModel), verdict].map(printable).join('\n')}\n`;
 }
 
+/** Any other extension may be a slip that would replace a spec or a database with a report. */
+function formatOf({ format, output = '' }: BuildFlags): 'table' | 'json' {
+  const chosen = format ?? (extname(output) === '' ? 'table' : formatOfPath(output));
+  if (chosen === 'table' || chosen === 'json') return chosen;
+  throw new KeyprobeError(
+    `${output} names no format of a build's report. End it in .txt or .json, or give --format. The tables go to --into.`,
+  );
+}
+
 async function refuseOverwriting(output: string, spec: string, databases: readonly string[]): Promise<void> {
   const [{ readSpec }, { specFolder }] = await Promise.all([
     import('../../spec/read-spec.js'),
@@ -63,6 +73,7 @@ async function runBuild(spec: string, flags: BuildFlags, command: Command): Prom
   // KEYPROBE_DB is a default, which a build into a file has no use for.
   const db = command.getOptionValueSource('db') === 'env' && isDuckDbFile(into) ? undefined : flags.db;
   if (output !== undefined) await refuseOverwriting(output, spec, [db || into]);
+  const format = formatOf(flags);
   const report = await build({
     ...flags,
     ...toConnectOptions({ ...flags, db }),
@@ -73,7 +84,6 @@ async function runBuild(spec: string, flags: BuildFlags, command: Command): Prom
   });
   const faults = report.models.flatMap((model) => model.faults);
   for (const line of [...report.warnings, ...faults.map(({ message }) => message)]) tell(line);
-  const format = flags.format ?? (extname(output ?? '').toLowerCase() === '.json' ? 'json' : 'table');
   const text = format === 'json' ? `${JSON.stringify(report, null, 2)}\n` : summarise(report);
   if (output !== undefined) await writeOutputFile(output, text);
   print(output === undefined ? text : summarise(report));

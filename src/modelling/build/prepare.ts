@@ -5,7 +5,7 @@ import { commonType } from '../../dialects/modelling/types.js';
 import { KeyprobeError } from '../../errors.js';
 import type { Model } from '../../spec/spec-schema.js';
 import { columnList, counted } from '../../wording.js';
-import { buildDayField, type Field, type ModelPlan } from '../plan/model-plan.js';
+import { buildDayField, type Field, fieldNamed, type ModelPlan } from '../plan/model-plan.js';
 import { planModel, readSource, type Source, withColumns } from '../plan/plan-model.js';
 import { readStored, retiredColumns, type StoredTable, sourceColumnsOf } from '../plan/stored-table.js';
 import { keyColumns, stateOf } from '../plan/table-state.js';
@@ -13,6 +13,7 @@ import { runCount, type Site } from '../session.js';
 import { askExpressionTypes } from '../sources.js';
 import { holds, isSameType, storedType } from '../sql/convert.js';
 import { countChangedKeys } from '../sql/select-model.js';
+import { outgrownFields, withoutTypes } from './outgrown-types.js';
 
 /** Types that hold both the stored values and today's, for the columns whose type the spec leaves open. */
 async function widenedTypes(site: Site, plan: ModelPlan, stored: StoredTable): Promise<Map<string, ColumnType>> {
@@ -49,22 +50,28 @@ function typedRowsSuffice(plan: ModelPlan, source: Source): boolean {
 /** A model's plan for the source as it is now and, unless that is dropped, the table as it was built. */
 export async function planAgainst(
   site: Site,
-  model: Model,
+  written: Model,
   table: Table,
   stored: StoredTable | undefined,
   buildDay: string,
-): Promise<ModelPlan> {
+): Promise<{ readonly plan: ModelPlan; readonly warnings: readonly string[] }> {
   const { dialect } = site;
   const { writtenRelation, columns, comment } = table;
   const typed: Source = { relation: table.relation, isTextFile: false, columns, comment };
   const source = writtenRelation ? { ...typed, relation: writtenRelation, isTextFile: true, isCurrent: true } : typed;
+  const declared = planModel(dialect, written, source, buildDay);
+  const outgrown = stored && source.isTextFile ? await outgrownFields(site, declared, source, stored) : [];
+  const model = withoutTypes(declared.model, outgrown);
   const types = stored && (await widenedTypes(site, planModel(dialect, model, source, buildDay), stored));
   const expressionTypes = await askExpressionTypes(site, planModel(dialect, model, source, buildDay, { types }));
   const planned = planModel(dialect, model, source, buildDay, { types, expressionTypes });
   const plan = stored ? withColumns(planned, retiredColumns(planned, stored)) : planned;
-  return source.isTextFile && typedRowsSuffice(plan, source)
-    ? { ...plan, source: readSource(dialect, typed, buildDay) }
-    : plan;
+  const warnings = outgrown.map(
+    ({ name, type }) =>
+      `${model.name}: ${name} has outgrown its type ${type.sql}, and is stored as ${fieldNamed(plan.fields, name).type.sql}. No key changes. Remove its "type" from the spec.`,
+  );
+  const readsTyped = source.isTextFile && typedRowsSuffice(plan, source);
+  return { plan: readsTyped ? { ...plan, source: readSource(dialect, typed, buildDay) } : plan, warnings };
 }
 
 function keyChange(model: string, cause: string): KeyprobeError {

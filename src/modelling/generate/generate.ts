@@ -1,7 +1,9 @@
 import { basename, join, resolve } from 'node:path';
 import type { ConnectOptions } from '../../connectors/connection.js';
+import { modellingDialects } from '../../dialects/modelling/index.js';
 import type { Destination } from '../../dialects/modelling/modelling-dialect.js';
 import { KeyprobeError } from '../../errors.js';
+import { resolveName } from '../../nearest-name.js';
 import { refuseInputAsOutput, writeOutputFile } from '../../output-file.js';
 import type { Engine } from '../../result/report.js';
 import { readSpec } from '../../spec/read-spec.js';
@@ -15,7 +17,8 @@ import { type GeneratedFile, scripts } from './scripts.js';
 export interface GenerateOptions extends Omit<ConnectOptions, 'writable'> {
   /** The spec's path. */
   readonly spec: string;
-  readonly dialect: Engine;
+  /** By default `duckdb`. */
+  readonly dialect?: Engine;
   /** The schema of the built tables; on Trino it may be `catalog.schema`. By default `dwd`, and none on DuckDB. */
   readonly into?: string;
   /** The kind of the Trino catalog. By default `iceberg` for a catalog of that name, else `hive`. */
@@ -31,7 +34,7 @@ export interface GenerateResult {
   readonly notes: readonly string[];
 }
 
-function destinationOf({ dialect, into, tableFormat }: GenerateOptions): Destination {
+function destinationOf(dialect: Engine, { into, tableFormat }: GenerateOptions): Destination {
   if (tableFormat && dialect !== 'trino')
     throw new KeyprobeError('--table-format is for --dialect trino. Leave it out.');
   if (dialect === 'duckdb' && (into === undefined || isDuckDbFile(into))) return {};
@@ -40,12 +43,18 @@ function destinationOf({ dialect, into, tableFormat }: GenerateOptions): Destina
 
 /** Writes the SQL that builds a spec's tables. The same spec and sources always give the same files. */
 export async function generate(options: GenerateOptions): Promise<GenerateResult> {
+  const engine = resolveName(
+    options.dialect ?? 'duckdb',
+    Object.keys(modellingDialects),
+    'dialect',
+    'keyprobe',
+  ) as Engine;
   const spec = await readSpec(options.spec);
   const folder = specFolder(options.spec);
   const planned = await planSpec(spec, folder, {
     ...options,
-    engine: options.dialect,
-    destination: destinationOf(options),
+    engine,
+    destination: destinationOf(engine, options),
   });
   const calendar = await loadCalendar(spec.calendar, folder, options);
   const { output, db, into } = options;

@@ -28,7 +28,10 @@ export type Check = {
 } & (
   | { readonly kind: 'rows' | 'null-keys' | 'duplicates' | 'filtered' | 'rejected' | 'no-load-date' }
   | { readonly kind: 'repeated' | 'displaced' | 'differing' | 'emptied' | 'rekeyed' }
-  | { readonly kind: 'bad-time' | 'bad-float' | 'lossy' | 'merged' | 'lossy-expression'; readonly field: Field }
+  | {
+      readonly kind: 'bad-time' | 'bad-float' | 'lossy' | 'merged' | 'lossy-expression' | 'rounded';
+      readonly field: Field;
+    }
   | { readonly kind: 'unlabelled' | 'third-value'; readonly field: Field }
   | { readonly kind: 'orphans'; readonly link: Link }
 );
@@ -190,6 +193,18 @@ export function inputScan(plan: ModelPlan, reading: Reading, range: LoadRange): 
   return { from: [typed, where([inRange(plan, range)])].filter(Boolean).join('\n'), checks };
 }
 
+/** Trino reads a Hive catalog's timestamps to the millisecond unless the session says otherwise. No row is read. */
+function precisionScan(plan: ModelPlan): Scan {
+  const { dialect, source } = plan;
+  const checks = keyFields(plan).flatMap((field): Check[] => {
+    const input = source.inputs.get(field.name);
+    if (dialect.engine !== 'trino' || input?.type.kind !== 'timestamp' || (input.type.precision ?? 3) <= 3) return [];
+    const count = `case when typeof(max(${input.sql})) = 'timestamp(3)' then 1 else 0 end`;
+    return [{ kind: 'rounded', field, name: `rounded_${field.position + 1}`, count }];
+  });
+  return { from: `${source.relation} keyprobe_source\nwhere false`, checks };
+}
+
 /** The validation of a model's stage by itself. */
 export function stageScans(plan: ModelPlan, stage: string, range: LoadRange, rejects?: string): Scan[] {
   return [
@@ -197,6 +212,7 @@ export function stageScans(plan: ModelPlan, stage: string, range: LoadRange, rej
     duplicateScan(plan, stage),
     ...plan.fields.filter(({ rule }) => rule.trueWhen).map((field) => thirdValueScan(plan, stage, field)),
     inputScan(plan, plan.source, range),
+    precisionScan(plan),
     ...(rejects
       ? [{ from: rejects, checks: [{ kind: 'rejected', name: 'rejected_rows', count: 'count(*)' } as const] }]
       : []),

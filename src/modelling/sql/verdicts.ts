@@ -65,12 +65,17 @@ export function faultOf(plan: ModelPlan, check: Check): Fault | undefined {
     case 'lossy':
       return value(
         `whose ${check.field.name} does not fit the type ${check.field.type.sql} without loss`,
-        'Give the column a "type" that holds it, such as varchar, or a "format" if it is a time.',
+        'Fix the value, widen or remove the "type" of the column, or give a "format" if it is a time.',
       );
     case 'merged':
       return value(
         `whose ${check.field.name} would merge with another spelling as ${check.field.type.sql}`,
         'Give the column "type: varchar".',
+      );
+    case 'rounded':
+      return value(
+        `whose ${check.field.name} is read only to the millisecond, which could change keys`,
+        "First run: set session CATALOG.timestamp_precision = 'NANOSECONDS', for the catalog of the source.",
       );
     case 'lossy-expression':
       return value(
