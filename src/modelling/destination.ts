@@ -1,8 +1,9 @@
+import { looksLikePath } from '../connectors/duckdb/files/locate-files.js';
 import { splitQualifiedName } from '../connectors/remote/locate.js';
 import type { Destination } from '../dialects/modelling/modelling-dialect.js';
-import { trino } from '../dialects/trino.js';
 import { KeyprobeError } from '../errors.js';
 import type { Engine } from '../result/report.js';
+import type { Model } from '../spec/spec-schema.js';
 import type { Session } from './session.js';
 
 export function isDuckDbFile(into: string): boolean {
@@ -19,20 +20,30 @@ export function parseSchema(into: string, engine: Engine): Destination {
   return { catalog, schema };
 }
 
-/** Completes a destination on Trino with the session's catalog, and with that catalog's kind. */
-export async function findTrinoCatalog(session: Session, destination: Destination): Promise<Destination> {
-  const wanted =
-    destination.catalog === undefined ? 'current_catalog' : trino.string(destination.catalog.toLowerCase());
-  const [[catalog, connector] = []] = await session.run(
-    `select catalog_name, connector_name from system.metadata.catalogs where catalog_name = ${wanted}`,
-  );
-  if (!catalog) {
-    const cause = destination.catalog ? `Trino has no catalog "${destination.catalog}"` : 'The URL names no catalog';
+/** Completes a destination on Trino with the session's catalog, its kind, and the Hive catalogs that are read. */
+export async function findTrinoCatalog(
+  session: Session,
+  destination: Destination,
+  models: readonly Model[],
+): Promise<Destination> {
+  const rows = await session.run('select catalog_name, connector_name, current_catalog from system.metadata.catalogs');
+  const home = rows[0]?.[2] ?? undefined;
+  const connectorOf = (name: string | undefined): string | undefined =>
+    rows.find(([other]) => other === name)?.[1] ?? undefined;
+  const catalog = destination.catalog?.toLowerCase() ?? home;
+  const connector = connectorOf(catalog);
+  if (connector === undefined) {
+    const cause = catalog ? `Trino has no catalog "${catalog}"` : 'The URL names no catalog';
     throw new KeyprobeError(`${cause}. Write --into as catalog.schema.`);
   }
-  const tableFormat = (['hive', 'iceberg'] as const).find((format) => connector?.startsWith(format));
-  if (tableFormat) return { ...destination, catalog, tableFormat };
-  throw new KeyprobeError(
-    `keyprobe builds in Hive and Iceberg catalogs, and ${catalog} is a ${connector} catalog. Name another with --into catalog.schema.`,
-  );
+  const tableFormat = (['hive', 'iceberg'] as const).find((format) => connector.startsWith(format));
+  if (!tableFormat) {
+    throw new KeyprobeError(
+      `keyprobe builds in Hive and Iceberg catalogs, and ${catalog} is a ${connector} catalog. Name another with --into catalog.schema.`,
+    );
+  }
+  const tables = models.filter(({ source }) => !looksLikePath(source));
+  const read = tables.flatMap(({ source }) => splitQualifiedName(source).at(-3)?.toLowerCase() ?? home ?? []);
+  const hiveSources = [...new Set(read)].filter((name) => connectorOf(name)?.startsWith('hive'));
+  return { ...destination, catalog, tableFormat, hiveSources };
 }

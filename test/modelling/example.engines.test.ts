@@ -18,7 +18,7 @@ const loans = [
   '1|23|250|Leeds|20240229|141459|2024|14',
 ];
 
-describeBuilds('the library example', ({ sandbox, source, build, generate, select, place }) => {
+describeBuilds('the library example', ({ sandbox, source, build, generate, select, catalog }) => {
   const runScript = (file, day = '') => sandbox.run(...statementsOf(file.content.replaceAll(/\$\{load_date\}/g, day)));
   let files = [];
 
@@ -66,14 +66,11 @@ describeBuilds('the library example', ({ sandbox, source, build, generate, selec
     ]);
   });
 
-  test.runIf(place().startsWith('iceberg'))(
-    'the files stop where the source would be read to the millisecond',
-    async () => {
-      const coarse = "set session hive.timestamp_precision = 'MILLISECONDS'";
+  test.runIf(catalog === 'iceberg')('the files stop where the source would be read to the millisecond', async () => {
+    const coarse = files[1].content.replace("'NANOSECONDS'", "'MILLISECONDS'");
 
-      await expect(sandbox.run(coarse, ...statementsOf(files[1].content))).rejects.toThrow(/only to the millisecond/);
-    },
-  );
+    await expect(runScript({ content: coarse })).rejects.toThrow(/only to the millisecond/);
+  });
 
   test('a repeated key stops both the daily file and build, and no model is published', async () => {
     const [columns, rows] = librarySources.loan;

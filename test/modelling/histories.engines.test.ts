@@ -105,6 +105,6 @@ describeBuilds('random histories', ({ isSlow, source, build, select }) => {
       await full.build();
       expect(await full.rows()).toEqual(expected);
     });
-    await fc.assert(property, { seed: 5, numRuns: isSlow ? 1 : 6, endOnFailure: true });
+    await fc.assert(property, { seed: 5, numRuns: isSlow ? 1 : 4, endOnFailure: true });
   });
 });

@@ -40,7 +40,7 @@ function warehouseIn(sandbox, catalog) {
     engine: sandbox.engine,
     /** Each statement takes a second or more. */
     isSlow: sandbox.engine !== 'duckdb',
-    place,
+    catalog,
     table,
     options,
     /** Makes a source table, in place of any of that name. */

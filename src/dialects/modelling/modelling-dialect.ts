@@ -28,6 +28,8 @@ export interface Destination {
   readonly storage?: 'parquet' | 'orc';
   /** The kind of a Trino catalog. */
   readonly tableFormat?: 'hive' | 'iceberg';
+  /** The Hive catalogs of Trino that hold sources, where they are known. */
+  readonly hiveSources?: readonly string[];
 }
 
 /** How an engine spells values. Arguments are SQL, except for `pattern`, `replacement` and `message`. */

@@ -29,7 +29,8 @@ export function trinoModelling(given: Destination): ModellingDialect {
   const iceberg = (given.tableFormat ?? catalog) === 'iceberg';
   const string = (value: string): string => trino.string(value);
   const standard = standardModelling(trino, { ...given, catalog, schema });
-  const setting = (assignment: string): string => `set session ${trino.name(catalog)}.${assignment}`;
+  const setting = (assignment: string, on = catalog): string => `set session ${trino.name(on)}.${assignment}`;
+  const hiveCatalogs = new Set([...(iceberg ? [] : [catalog]), ...(given.hiveSources ?? [])]);
   return {
     ...standard,
     typeName: iceberg ? icebergTypeName : hiveTypeName,
@@ -48,7 +49,7 @@ export function trinoModelling(given: Destination): ModellingDialect {
     // Overwriting a whole Hive table fails on object stores and in a file metastore.
     publishing: iceberg ? 'merge' : 'overwrite-partitions',
     // At its default precision a Hive catalog rounds to milliseconds, which would merge versions and change keys.
-    settings: iceberg ? [] : [setting("timestamp_precision = 'NANOSECONDS'")],
+    settings: [...hiveCatalogs].map((name) => setting("timestamp_precision = 'NANOSECONDS'", name)),
     partitionLimit: { count: 100, error: /Exceeded limit of \d+ open writers/ },
     listSchemas: `show schemas from ${trino.name(catalog)}`,
     listTables: {

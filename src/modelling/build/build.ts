@@ -6,6 +6,7 @@ import type { Destination } from '../../dialects/modelling/modelling-dialect.js'
 import { KeyprobeError } from '../../errors.js';
 import { readSpec } from '../../spec/read-spec.js';
 import { specFolder } from '../../spec/sources.js';
+import type { Model } from '../../spec/spec-schema.js';
 import { stopSignal } from '../../stop-signal.js';
 import { loadCalendar } from '../calendar/index.js';
 import { findTrinoCatalog, isDuckDbFile, parseSchema } from '../destination.js';
@@ -30,10 +31,10 @@ export interface BuildOptions extends Omit<ConnectOptions, 'writable'>, DateOpti
 
 const clearUpMs = 60_000;
 
-async function destinationOf(session: Session, into: string): Promise<Destination> {
+async function destinationOf(session: Session, into: string, models: readonly Model[]): Promise<Destination> {
   const { engine } = session.connection.dialect;
   const destination = parseSchema(into, engine);
-  if (engine === 'trino') return findTrinoCatalog(session, destination);
+  if (engine === 'trino') return findTrinoCatalog(session, destination, models);
   if (engine !== 'duckdb') return destination;
   // DuckDB calls `dwd.t` ambiguous where the file is named dwd too.
   const [[catalog] = []] = await session.run('select current_database()');
@@ -84,7 +85,7 @@ export async function build(options: BuildOptions): Promise<BuildReport> {
     try {
       const session = openSession(connection, signal, onSql);
       const { engine } = connection.dialect;
-      const destination = db === undefined ? {} : await destinationOf(session, into);
+      const destination = db === undefined ? {} : await destinationOf(session, into, selected);
       const site = { ...session, dialect: modellingDialects[engine]({ ...destination, storage: spec.storage }) };
       for (const setting of site.dialect.settings) await site.run(setting);
       const outcome = await runBuild(site, request, range, calendar).catch(async (error: unknown) => {

@@ -114,7 +114,7 @@ export async function planSpec(spec: Spec, folder: string, options: PlanOptions)
   try {
     const database = options.db === undefined ? undefined : await open(options.db);
     const isTrino = options.engine === 'trino' && database?.connection.dialect.engine === 'trino';
-    const destination = isTrino ? await findTrinoCatalog(database, options.destination) : options.destination;
+    const destination = isTrino ? await findTrinoCatalog(database, options.destination, models) : options.destination;
     const dialect = modellingDialects[options.engine]({ ...destination, storage: spec.storage });
     let files: Promise<Session> | undefined;
     const lookups: Lookups = { dialect, folder, database, files: () => (files ??= open(undefined)) };
