@@ -1,4 +1,4 @@
 export { type Calendar, type CalendarSettings, loadCalendar } from './calendar.js';
-export type { CalendarColumn, CalendarTable } from './calendar-table.js';
+export type { CalendarTable } from './calendar-table.js';
 export { dateDimension } from './date-dimension.js';
 export { timeDimension } from './time-dimension.js';

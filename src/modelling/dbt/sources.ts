@@ -20,7 +20,10 @@ const plainName = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '_'
 /** dbt quotes a name without escaping it. */
 const quotable = (name: string): string => template(name.replaceAll('"', '""'));
 
-function locate({ model, source: { relation } }: TablePlan): { source: Omit<Source, 'tables'>; table: SourceTable } {
+function locate({ dialect, model, source: { relation } }: TablePlan): {
+  source: Omit<Source, 'tables'>;
+  table: SourceTable;
+} {
   const description = template(`The source of ${model.name}.`);
   const isTable = /^("([^"]|"")*"\.?)+$/.test(relation);
   if (!isTable) {
@@ -32,10 +35,11 @@ function locate({ model, source: { relation } }: TablePlan): { source: Omit<Sour
     };
   }
   const [table = '', schema, database] = splitQualifiedName(relation).reverse();
+  const usualSchema = dialect.engine === 'duckdb' ? "'main'" : 'target.schema';
   const source = {
     name: plainName(schema === undefined ? 'source' : [database, schema].filter(Boolean).join('_')),
     database: database && quotable(database),
-    schema: schema === undefined ? "{{ var('source_schema', target.schema) }}" : quotable(schema),
+    schema: schema === undefined ? `{{ var('source_schema', ${usualSchema}) }}` : quotable(schema),
     quoting: { database: true, schema: true, identifier: true },
   };
   return { source, table: { name: plainName(table), identifier: quotable(table), description } };

@@ -51,6 +51,11 @@ test('tables are grouped into sources by schema, each once', async () => {
   ]);
 });
 
+test("a DuckDB table with no schema is in main, whatever the target's schema", async () => {
+  const files = await project({ spec: specOf({ a: keyedById('t') }), into: 'dwd' });
+  expect(parse(files['models/sources.yaml']).sources[0].schema).toBe("{{ var('source_schema', 'main') }}");
+});
+
 test("generating again keeps the user's profile", async () => {
   const output = scratchFolder();
   await project({ output });
