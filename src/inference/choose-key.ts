@@ -1,27 +1,15 @@
 import { isKey, type KeyCount } from '../probes/key-count.js';
-import { accidentOf, isIdentifier, pairsByChance, spoiledCosts } from './evidence.js';
+import { accidentOf, isDay, isIdentifier, spoiledCosts } from './evidence.js';
 import { findEvidentKeys, leadingPrefixes, linkSides } from './evident-keys.js';
 import type { ColumnSet } from './search/column-set.js';
 import { growKey } from './search/grow-key.js';
 import type { Counted, KeySearch, Ranking } from './search/key-search.js';
-import { type Columns, columnSetOf, positionsIn, without } from './survey.js';
-
-interface Candidate {
-  readonly columns: Columns;
-  readonly cost: number;
-  /** What rows that spoil it add to its cost. Without this, it can only be a key or be nothing. */
-  readonly spoiledCost?: number;
-}
+import { type Candidate, Spoiling } from './spoiling.js';
+import { type Columns, columnSetOf } from './survey.js';
 
 /** After this many candidates have failed in the engine, ranking gives way to growing any key. */
 const rankedFailures = 10;
 const estimatedFailures = 40;
-/** A sample is not a fair one, so it rules a spoiled key out only at this many times the tolerance. */
-const sampleAllowance = 4;
-/** The least room that a key needs if its repeats may be copies: every row loaded four times. */
-const mostCopies = 4;
-/** The part of the tolerance that counts as a mere trace. */
-const traceShare = 1 / 20;
 
 /** One candidate per set of columns, with the best that any line of evidence says of it. */
 function withBestEvidence(candidates: readonly Candidate[]): Candidate[] {
@@ -32,6 +20,7 @@ function withBestEvidence(candidates: readonly Candidate[]): Candidate[] {
     const spoiled = [candidate, other].flatMap(({ spoiledCost }) => spoiledCost ?? []);
     merged.set(set, {
       columns: candidate.columns,
+      onlyIfSpoiled: candidate.onlyIfSpoiled && other.onlyIfSpoiled,
       cost: Math.min(candidate.cost, other.cost),
       spoiledCost: spoiled.length > 0 ? Math.min(...spoiled) : undefined,
     });
@@ -42,7 +31,7 @@ function withBestEvidence(candidates: readonly Candidate[]): Candidate[] {
 class KeyChooser {
   private readonly tried = new Set<ColumnSet>();
   private readonly spelledOut: readonly Candidate[];
-  private readonly sides: ColumnSet | undefined;
+  private readonly spoiling: Spoiling;
   private spoiled: (Counted & { cost: number }) | undefined;
   /** Has failed, and the rows that show it were not fetched yet, since a spoiled key may end the search. */
   private unexplained: Counted | undefined;
@@ -55,13 +44,21 @@ class KeyChooser {
   ) {
     const { survey } = search;
     const sides = linkSides(survey);
-    this.sides = sides && columnSetOf(sides);
+    this.spoiling = new Spoiling(search, sides);
     const evident = findEvidentKeys(survey).map(({ columns, cost, confidence }) => ({
       columns,
       cost,
       spoiledCost: spoiledCosts[confidence],
     }));
-    const likely = [...(sides ? [sides] : []), ...leadingPrefixes(survey)].map((columns) => this.ranked(columns));
+    const likely = [...(sides ? [sides] : []), ...leadingPrefixes(survey)].map((columns) => {
+      const isGrain = columns.length > 1 && columns.some((column) => isIdentifier(column) || isDay(column));
+      const candidate = this.ranked(columns);
+      return {
+        ...candidate,
+        ...(isGrain && { spoiledCost: spoiledCosts.probable }),
+        onlyIfSpoiled: !columns.every(isIdentifier),
+      };
+    });
     this.spelledOut = [...evident, ...likely];
   }
 
@@ -120,79 +117,29 @@ class KeyChooser {
     const found = [...minimal, ...unpadded].map((columns) => this.ranked(columns));
     const candidates = withBestEvidence([...this.spelledOut, ...found]);
     const minimalSets = minimal.map(columnSetOf);
-    return candidates
+    const costs = candidates
       .filter(({ columns, cost }) => cost < limit && !this.tried.has(columnSetOf(columns)))
       .map((candidate) => {
+        const { columns, cost, onlyIfSpoiled } = candidate;
         const open =
-          search.mayBeKey(candidate.columns) &&
-          (search.haveRoomFor(candidate.columns) || minimalSets.includes(columnSetOf(candidate.columns)));
-        return { candidate, open, cost: candidate.cost + (open ? 0 : (candidate.spoiledCost ?? limit)) };
-      })
-      .filter(({ cost }) => cost < limit)
-      .sort((a, b) => a.cost - b.cost)
-      .find(({ candidate, open }) => open || this.mayBeSpoiledKey(candidate))?.candidate;
-  }
-
-  private allowedRows({ spoiledCost }: Candidate): number {
-    const { rows } = this.search.survey;
-    // In a tiny table, one faulty row is already a large share.
-    const handful = spoiledCost === spoiledCosts.evident && this.search.tolerance > 0 ? Math.min(2, rows / 3) : 0;
-    return Math.max(rows * this.search.tolerance, handful);
-  }
-
-  private mayBeSpoiledKey(candidate: Candidate): boolean {
-    const { search } = this;
-    const { tolerance } = search;
-    const { sample, rows } = search.survey;
-    const { columns } = candidate;
-    if (tolerance === 0 || candidate.spoiledCost === undefined) return false;
-    const differences = sample.collisions(positionsIn(columns));
-    const conflicts = differences.filter((difference) => difference !== 0n).length;
-    const nulls = Math.max(...columns.map((column) => column.nulls));
-    const allowed = this.allowedRows(candidate);
-    const copied = conflicts < differences.length || search.sawCopies || candidate.spoiledCost === spoiledCosts.evident;
-    return (
-      conflicts + nulls <= allowed &&
-      conflicts <= (sample.size * sampleAllowance * allowed) / rows &&
-      search.haveRoomFor(columns, (rows - allowed) / (copied ? mostCopies : 1)) &&
-      this.isDesigned(candidate, conflicts)
-    );
-  }
-
-  /** Columns that repeat about as often as chance has it were never a key, unless the names say that they were. */
-  private isDesigned({ columns, spoiledCost }: Candidate, repeats: number): boolean {
-    if (spoiledCost === spoiledCosts.evident || columnSetOf(columns) === this.sides || columns.length === 1)
-      return true;
-    return pairsByChance(this.search.survey, columns) >= (columns.some(isIdentifier) ? 10 : 100) * (repeats + 1);
+          search.mayBeKey(columns) && (search.haveRoomFor(columns) || minimalSets.includes(columnSetOf(columns)));
+        if (open) return { candidate, cost: onlyIfSpoiled ? limit : cost };
+        return { candidate, cost: this.spoiling.leastCostOf(candidate) };
+      });
+    return costs.filter(({ cost }) => cost < limit).sort((a, b) => a.cost - b.cost)[0]?.candidate;
   }
 
   private async holdIfSpoiled(candidate: Candidate, count: KeyCount): Promise<void> {
-    const { columns, cost, spoiledCost } = candidate;
-    if (spoiledCost === undefined || this.search.tolerance === 0) return;
-    const allowed = this.allowedRows(candidate) - count.nullRows;
+    const { spoiling } = this;
     let conflicts = count.duplicateRows;
-    // Whole-row copies are set aside, however many, where there is a rest of the row to show that they are copies.
-    const hasRest = without(this.search.survey.columns, columns).some(
-      ({ comparable, distinct }) => comparable && distinct > 1,
-    );
-    if (
-      allowed >= 0 &&
-      (conflicts > allowed || !this.isDesigned(candidate, conflicts)) &&
-      (hasRest || spoiledCost === spoiledCosts.evident)
-    ) {
+    if (spoiling.copiesMatter(candidate, count)) {
       const differences = await this.explainFailure();
       if (differences?.length)
         conflicts *= differences.filter((difference) => difference !== 0n).length / differences.length;
     }
-    const isTrace = conflicts + count.nullRows <= Math.max(1, count.rows * this.search.tolerance * traceShare);
-    const total = cost + (spoiledCost === spoiledCosts.probable && !isTrace ? spoiledCosts.likely : spoiledCost);
-    if (
-      conflicts <= allowed &&
-      this.isDesigned(candidate, conflicts) &&
-      total < (this.spoiled?.cost ?? Number.POSITIVE_INFINITY)
-    ) {
-      this.spoiled = { columns, count, cost: total };
-    }
+    const cost = spoiling.costOf(candidate, conflicts, count.nullRows);
+    if (cost < (this.spoiled?.cost ?? Number.POSITIVE_INFINITY))
+      this.spoiled = { columns: candidate.columns, count, cost };
   }
 
   private async explainFailure(): Promise<ColumnSet[] | undefined> {

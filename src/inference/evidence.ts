@@ -3,8 +3,9 @@
  * lowest sum is the one that a modeller would likeliest choose.
  */
 import { columnList } from '../wording.js';
+import { mentions } from './meaning/names.js';
 import type { Role } from './meaning/roles.js';
-import { labelWords } from './meaning/vocabulary.js';
+import { labelWords, statusWords } from './meaning/vocabulary.js';
 import type { Ranking } from './search/key-search.js';
 import { type ColumnFacts, type Columns, namesOf, type Survey } from './survey.js';
 
@@ -63,6 +64,9 @@ const costs = {
   grain: 0.6,
   /** Of a load's date and its time stamp, the date names it. */
   loadInstant: 0.2,
+  status: 6,
+  /** A number of rows within a parent is, without the parent, just a row number. */
+  ordinalAlone: 1.5,
   inTableName: 0.4,
   codeLike: 0.3,
   scattered: 1.5,
@@ -76,8 +80,13 @@ export const spoiledCosts = {
   evident: 1.7,
   /** An identifier that nothing marks as another table's, and that only a trace of the rows spoil. */
   probable: 2.2,
+  /** An evident key that is spoiled past the tolerance. It beats only keys that are accidents. */
+  ruined: 5.5,
   likely: 9,
 } as const;
+
+/** Added for identifiers that no name marks as the key. With an update time, one may as well be a foreign key. */
+export const doubtCosts = { alone: 1, withHistory: 3 } as const;
 
 /** Alternatives above this cost are nothing that a person would care about. */
 export const noteworthyCost = 13;
@@ -115,6 +124,8 @@ function columnCost(facts: ColumnFacts): number {
   const { cost } = roles[role];
   if (role === 'own-id') return name.marker === 'id' ? cost : cost + costs.codeBesideId;
   if (role === 'identifier' && name.stem.length === 0) return cost - costs.bareCode;
+  if (mentions(name.stem.slice(-1), statusWords) && !facts.inTableName && !isTime(facts))
+    return Math.max(cost, costs.status);
   if (role === 'load-date') return isDay(facts) ? cost : cost + costs.loadInstant;
   if (role === 'label') return isOwnName(facts) ? cost : cost + costs.partialName;
   if (role !== 'plain') return facts.inTableName && isIdentifier(facts) ? cost - costs.inTableName : cost;
@@ -155,15 +166,14 @@ export function rankingFor(survey: Survey): Ranking {
       columns.every(isTime) && (hasIdentifier || (positionCost(columns) > 0 && !columns.every(isDay)))
         ? costs.timeAlone
         : 0;
-    const referenceAlone = columns.length === 1 && columns[0]?.role === 'reference' ? costs.referenceAlone : 0;
+    const only = columns.length === 1 ? columns[0]?.role : undefined;
+    const alone = only === 'reference' ? costs.referenceAlone : only === 'ordinal' ? costs.ordinalAlone : 0;
     const isGrain =
       columns.length > 2 &&
       columns.every(isIdentifier) &&
       positionCost(columns) === 0 &&
       roominess(survey, columns) < 0.3;
-    return (
-      floor(columns) + positionCost(columns) + timeAlone + referenceAlone - (isGrain ? costs.grain * columns.length : 0)
-    );
+    return floor(columns) + positionCost(columns) + timeAlone + alone - (isGrain ? costs.grain * columns.length : 0);
   };
   return { floor, cost };
 }

@@ -1,8 +1,8 @@
-import { accidentOf, evidentCost, isIdentifier, isTime, type spoiledCosts } from './evidence.js';
+import { accidentOf, doubtCosts, evidentCost, isDay, isIdentifier, isTime, type spoiledCosts } from './evidence.js';
 import { endingIn, sameWord, saysNothing } from './meaning/names.js';
 import { namesOfTable } from './meaning/roles.js';
 import { issuedIdWords } from './meaning/vocabulary.js';
-import { type ColumnFacts, type Columns, inTableOrder, type Survey, without } from './survey.js';
+import { type ColumnFacts, type Columns, inTableOrder, positionsIn, type Survey, without } from './survey.js';
 
 /** What a table was meant to be keyed by, going by its names alone. It may be spoiled, or larger than minimal. */
 export interface EvidentKey {
@@ -28,7 +28,13 @@ export function linkSides(survey: Survey): Columns | undefined {
   const sides = run.length >= 2 ? run : columns.filter(isIdentifier);
   const isBookkeeping = (column: ColumnFacts): boolean =>
     (isTime(column) && column.role !== 'event-time') || column.role === 'flag' || column.role === 'technical-id';
-  if (sides.length < 2 || sides.length > 4) return undefined;
+  const things = new Set(sides.map(({ name }) => name.stem.join()));
+  if (
+    (things.size < 2 && !sides.every(({ name }) => name.full.length > name.words.length)) ||
+    sides.length < 2 ||
+    sides.length > 4
+  )
+    return undefined;
   const named = sides.filter(({ inTableName }) => inTableName);
   const payload = without(columns, sides).filter((column) => !isBookkeeping(column));
   const onlyLinks = payload.length === 0 && (named.length > 0 || sides.every(({ role }) => role === 'reference'));
@@ -40,6 +46,26 @@ export function linkSides(survey: Survey): Columns | undefined {
       name.stem.some((word) => table.some((other) => sameWord(word, other))) ||
       named.some((side) => side.name === name),
   );
+}
+
+/**
+ * The identifiers that together name one thing: those that the table starts with, or else all of them, without any that
+ * the others determine, as an order does its customer.
+ */
+export function entityColumns(survey: Survey): Columns {
+  const own = survey.columns.filter(({ role }) => role === 'own-id').slice(0, 1);
+  const run = leadingRun(survey, (column) => isIdentifier(column) || column.role === 'ordinal');
+  const found = own.length > 0 ? own : run.length > 0 ? run : survey.columns.filter(isIdentifier);
+  let entity: Columns = found.filter(({ comparable }) => comparable).slice(0, 5);
+  const combinations = (columns: Columns): number =>
+    survey.sample.size - survey.sample.collisions(positionsIn(columns)).length;
+  for (const column of entity.toSorted((a, b) => a.distinct - b.distinct)) {
+    const fewer = without(entity, [column]);
+    // A column that is constant in the sample alone shows nothing there.
+    const isShown = column.values.length > 1 || column.distinct <= 1;
+    if (fewer.length > 0 && isShown && combinations(fewer) >= 0.98 * combinations(entity)) entity = fewer;
+  }
+  return entity;
 }
 
 /** Where no column is named as the table's own, an identifier that is nearly unique may be that all the same. */
@@ -68,12 +94,18 @@ function entityKeys(survey: Survey): Omit<EvidentKey, 'cost'>[] {
   const named = [...(declared.length > 0 ? [declared] : []), ...own.map((column) => [column]), ...lines];
   const evident = named.map((key) => ({ columns: key, confidence: 'evident' as const }));
   if (own.length > 0) return evident;
-  const first = leadingRun(survey, isIdentifier).slice(0, 1);
+  const first = entityColumns(survey);
   return [
     ...evident,
     ...unnamedIds(survey),
     ...(first.length > 0 ? [{ columns: first, confidence: 'likely' as const }] : []),
   ];
+}
+
+/** What it costs that the names do not call these columns the key. */
+function doubtOf(confidence: EvidentKey['confidence'], entity: Columns, history: Columns): number {
+  if (confidence === 'evident' || (confidence === 'probable' && entity[0]?.position === 0)) return 0;
+  return history.length === 0 ? doubtCosts.alone : doubtCosts.withHistory;
 }
 
 export function findEvidentKeys(survey: Survey): EvidentKey[] {
@@ -94,8 +126,8 @@ export function findEvidentKeys(survey: Survey): EvidentKey[] {
     const logged = entity.every(({ role }) => role === 'own-id') ? events.map((event) => [event]) : [];
     return [...histories, ...logged].map((history) => ({
       columns: inTableOrder([...entity, ...history]),
-      // A doubtful identifier with an update time may as well be a foreign key with an audit column.
-      cost: evidentCost(survey, entity, history) + (confidence !== 'likely' ? 0 : history.length === 0 ? 1 : 4),
+
+      cost: evidentCost(survey, entity, history) + doubtOf(confidence, entity, history),
       confidence,
     }));
   });
@@ -107,6 +139,6 @@ export function leadingPrefixes(survey: Survey): Columns[] {
   const load = survey.columns.filter(({ role, distinct }) => role === 'load-date' && distinct > 1).slice(0, 1);
   const prefixes = run
     .map((_, index) => run.slice(0, index + 1))
-    .filter((prefix) => prefix.some(isIdentifier) || !prefix.some(isTime));
+    .filter((prefix) => prefix.length === 1 || prefix.every((column) => !isTime(column) || isDay(column)));
   return [...prefixes, ...(load.length > 0 ? prefixes.map((prefix) => inTableOrder([...prefix, ...load])) : [])];
 }

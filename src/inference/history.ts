@@ -1,12 +1,15 @@
 import type { ValueCount } from '../probes/column-values.js';
+import { countKeyQuickly } from '../probes/key-count.js';
+import { narrowedTo } from '../probes/subject.js';
 import type { History } from '../result/report.js';
 import { isDay, isIdentifier } from './evidence.js';
 import { areReloads } from './key-report.js';
+import { isNamedAsHistory } from './meaning/roles.js';
 import type { Counted, KeySearch } from './search/key-search.js';
 import { type ColumnFacts, type Columns, inTableOrder, namesOf, plainColumns, type Survey, without } from './survey.js';
 
-/** A load is a full copy if it holds at least this share of all the entities in scope. */
-const fullShare = 0.6;
+/** Two loads are full copies if they share at least this much of the larger one's entities. */
+const fullShare = 0.55;
 /** Versions that land in two load dates are exceptions. Past this share of rows, the loads are copies. */
 const mostReloaded = 0.25;
 
@@ -24,24 +27,25 @@ export interface KeyWithHistory extends Counted {
 
 type RowsPerLoad = (column: ColumnFacts) => Promise<readonly ValueCount[]>;
 
-/** Judged by the last loads but the first: a first load is often a full copy, and the newest may still be arriving. */
+/** Whether one load repeats most of the load before it. The newest may still be arriving, so two pairs are tried. */
 async function holdsFullCopies(
   search: KeySearch,
   entity: Columns,
   load: ColumnFacts,
   rowsPerLoad: RowsPerLoad,
 ): Promise<boolean> {
-  const loads = await rowsPerLoad(load);
-  const latest = Math.max(
-    0,
-    ...loads
-      .slice(1)
-      .slice(-2)
-      .map(({ rows }) => rows),
-  );
-  if (search.haveRoomFor(entity, latest / fullShare))
-    return latest >= fullShare * (await search.count(entity)).distinct;
-  return true;
+  const loads = (await rowsPerLoad(load)).filter(({ value }) => value !== null);
+  for (const pair of [loads.slice(-2), loads.slice(-3, -1)]) {
+    const [smaller = 0, larger = 0] = pair.map(({ rows }) => rows).sort((a, b) => a - b);
+    if (pair.length < 2 || smaller < fullShare * larger) continue;
+    const subject = narrowedTo(
+      search.survey.subject,
+      load.column,
+      pair.map(({ value }) => value ?? ''),
+    );
+    if ((await countKeyQuickly(subject, entity)).duplicateRows >= fullShare * larger) return true;
+  }
+  return false;
 }
 
 function historyOf(kind: History['kind'], column: ColumnFacts, entity: Columns, load?: ColumnFacts): History {
@@ -140,9 +144,12 @@ export async function findHistory(search: KeySearch, key: Counted, rowsPerLoad: 
     }
     return { ...key, history: historyOf('versions', change, entity, loaded) };
   }
-  const [own, time] = [inKey('own-id'), inKey('event-time')];
-  if (!own || !time || key.columns.length > 2) return { ...key, history: null };
-  if (!isDay(time)) return { ...key, history: historyOf('versions', time, [own]) };
-  const isSnapshot = await holdsFullCopies(search, [own], time, rowsPerLoad);
-  return { ...key, history: isSnapshot ? historyOf('snapshot', time, [own]) : null };
+  const time = inKey('event-time');
+  const owner = without(key.columns, time ? [time] : []);
+  const isOwn = owner.length === 1 && owner[0]?.role === 'own-id';
+  const isNamed = isNamedAsHistory(search.survey.subject.table);
+  if (!time || !owner.some(isIdentifier) || !(isOwn || isNamed)) return { ...key, history: null };
+  if (isDay(time) && (await holdsFullCopies(search, owner, time, rowsPerLoad)))
+    return { ...key, history: historyOf('snapshot', time, owner) };
+  return { ...key, history: isNamed || !isDay(time) ? historyOf('versions', time, owner) : null };
 }

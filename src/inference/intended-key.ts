@@ -1,8 +1,6 @@
-import { isIdentifier, isTime } from './evidence.js';
-import { leadingRun, linkSides } from './evident-keys.js';
-import { mentions } from './meaning/names.js';
-import { namesOfTable } from './meaning/roles.js';
-import { historyWords } from './meaning/vocabulary.js';
+import { isDay, isIdentifier, isTime } from './evidence.js';
+import { entityColumns, leadingRun, linkSides } from './evident-keys.js';
+import { isNamedAsHistory } from './meaning/roles.js';
 import type { KeySearch } from './search/key-search.js';
 import { type ColumnFacts, type Columns, inTableOrder, type Survey, without } from './survey.js';
 
@@ -35,7 +33,7 @@ function asGrain(survey: Survey, key: Columns): Widening | undefined {
   const isScoped =
     key.length > 1 ||
     key.every(({ role, name, position }) => role === 'identifier' && name.stem.length === 0 && position === 1);
-  if (!isScoped || without(key, run).length > 0) return undefined;
+  if (!isScoped || key.some(({ role }) => role === 'update-time') || without(key, run).length > 0) return undefined;
   const last = Math.max(...key.map(({ position }) => position));
   const skipped = without(run, key);
   const inner = skipped.filter(({ position }) => position < last);
@@ -52,15 +50,22 @@ function asGrain(survey: Survey, key: Columns): Widening | undefined {
 }
 
 function asSeries(survey: Survey, key: Columns): Widening | undefined {
-  const [owner] = leadingRun(survey, isIdentifier);
-  if (!owner || !key.every(isTime)) return undefined;
-  return { columns: [owner, ...key], reason: `A time is unique only by chance, so it goes with ${owner.column.name}.` };
+  if (!key.every(isTime) || key.every((column) => column.position === 0 && isDay(column))) return undefined;
+  return {
+    columns: [...entityColumns(survey), ...key],
+    reason: 'A time is unique only by chance, so it goes with what it is the time of.',
+  };
 }
 
-function asHistory({ columns, subject }: Survey, key: Columns): Widening | undefined {
-  const start = columns.find(({ role }) => role === 'start-time');
-  const isHistory = namesOfTable(subject.table).some((words) => mentions(words, historyWords));
-  if (!start || !isHistory || key.some((column) => isTime(column) || column.role === 'own-id')) return undefined;
+function asHistory(survey: Survey, key: Columns): Widening | undefined {
+  const start = survey.columns.find(({ role }) => role === 'start-time');
+
+  if (
+    !start ||
+    !isNamedAsHistory(survey.subject.table) ||
+    key.some((column) => isTime(column) || column.role === 'own-id')
+  )
+    return undefined;
   return {
     columns: [...key, start],
     reason: 'The table is named as a history, where one thing can hold at several times.',

@@ -40,6 +40,13 @@ export function rowsOf(subject: Subject, portable = false): string {
     : `(select ${columnsWithNulls(subject) ?? '*'} from ${relation} where ${filter})`;
 }
 
+/** The rows in scope that have one of the given values in a column. */
+export function narrowedTo(subject: Subject, { name, type }: Column, values: readonly string[]): Subject {
+  const { dialect, filter } = subject;
+  const condition = `${dialect.name(name)} in (${values.map((value) => dialect.literal(value, type)).join(', ')})`;
+  return { ...subject, narrowed: true, filter: filter === undefined ? condition : `${filter} and ${condition}` };
+}
+
 /** A column of the rows aliased `t`, in the form in which it is grouped and joined. */
 export function columnValue({ dialect }: Subject, column: Column): string {
   return dialect.comparable(`t.${dialect.name(column.name)}`, column.type);

@@ -176,9 +176,19 @@ describe('a broken key', () => {
   });
 
   test('follows the tolerance', async () => {
-    const sql = rows(1000, `i % 900 client_id, ${money} balance`);
+    const sql = rows(1000, 'i % 900 client_id, i // 900 branch_id');
     expect((await profileQuery('clients', sql)).verdict).toBe('key');
     expect((await profileQuery('clients', sql, { tolerance: 0.15 })).verdict).toBe('broken-key');
+  });
+
+  test('is not padded with an amount past the tolerance either', async () => {
+    const table = await profileQuery('clients', rows(1000, `i % 900 client_id, ${money} balance`));
+    expect(table).toMatchObject({ verdict: 'broken-key', key: { duplicateRows: 100 } });
+  });
+
+  test('is seen though its faults fill the sample', async () => {
+    const table = await profileQuery('clients', rows(100_000, `if(i < 2500, 0, i) client_id, ${money} balance`));
+    expect(table).toMatchObject({ verdict: 'broken-key', key: { duplicateRows: 2499 } });
   });
 
   test('is not claimed for columns that repeat by chance', async () => {
@@ -253,6 +263,19 @@ describe('history', () => {
   test('an id that recurs under each tenant keeps its tenant', async () => {
     const sql = rows(3000, `i % 4 tenant_id, i % 1000 // 4 client_id, ${instant('i')} updated_at`);
     expect((await profileQuery('clients', sql)).history).toMatchObject({ businessKey: ['tenant_id', 'client_id'] });
+  });
+
+  test('an entity that no name marks is all the identifiers that it takes', async () => {
+    const sql = rows(
+      3000,
+      `i % 10 depot_id, i // 10 % 100 part_id, i % 10 % 3 region_id, i // 1000 status, ${instant('i')} updated_at`,
+    );
+    expect((await profileQuery('data', sql)).history).toMatchObject({ businessKey: ['depot_id', 'part_id'] });
+  });
+
+  test('snapshots may turn over their entities', async () => {
+    const sql = rows(6000, `i % 200 + i // 200 * 20 ticket_id, ${day('i // 200')} dt`);
+    expect((await profileQuery('tickets', sql)).history).toMatchObject({ kind: 'snapshot' });
   });
 
   test('a log of changes has versions, whatever its time is called', async () => {

@@ -95,7 +95,13 @@ function combinationsFit(parts: readonly Part[], sampled: ReadonlySet<string>, p
 function valuesTell(parts: readonly Part[], combinations: number, parent: Side): boolean {
   const unnamed = parts.filter(({ strength }) => strength === strengths.none);
   const density = parent.businessKey.reduce((share, { distinct }) => share / distinct, parent.survey.rows);
-  if (unnamed.every(({ key }) => !holdsNumbers(key))) return combinations >= 2;
+  const numbers = unnamed.filter(({ key }) => holdsNumbers(key));
+  // Beside a part that tells by itself, a number that spans just the parent's range is the other part.
+  const follows = ({ column, key }: Part): boolean =>
+    column.min === key.min &&
+    column.max === key.max &&
+    parts.some((other) => Math.abs(other.column.position - column.position) === 1);
+  if (numbers.length < parts.length && numbers.every(follows)) return combinations >= 2;
   return density < 0.8 && combinations * -Math.log(density) >= 12;
 }
 

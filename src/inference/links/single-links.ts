@@ -25,6 +25,11 @@ function subtypeBonus(column: ColumnFacts, child: Side, key: ColumnFacts, parent
   return isNamed || (key.distinct < widest / 10 && column.distinct >= 10) ? 0.3 : 0;
 }
 
+/** A city or another table's id may be unique in a table today without naming its rows. */
+function identifiesParent({ role, name }: ColumnFacts): boolean {
+  return role === 'own-id' || role === 'natural-id' || (role === 'identifier' && name.marker !== 'id');
+}
+
 function candidateFor(
   column: ColumnFacts,
   child: Side,
@@ -36,14 +41,17 @@ function candidateFor(
   // Any column of a single row is unique.
   if (parent.survey.rows < 2 && key.role !== 'own-id') return undefined;
   const fit = sampledFit(column, key);
-  if (fit < 0.4) return undefined;
+  // Orphans sort first, so the head of a large table may hold nothing else.
+  const mayFitLater = column.role === 'reference' && !child.survey.sampledWhole && isMain;
+  if (fit < 0.4 && !mayFitLater) return undefined;
   const strength = nameStrength(column, child, key, parent);
+  if (fit < 0.4 && strength < strengths.namesTable) return undefined;
   const found = { child, columns: [column], parent, references: [key], strength };
   if (!isMain) {
     // Another unique column is a parent only where the name says both which table and which column.
     const namesColumn = key.name.marker !== undefined && column.name.words.at(-1) === key.name.words.at(-1);
     const isNamed =
-      (hasSameName(column, key) && !isGeneric(key) && key.role !== 'reference' && key.role !== 'technical-id') ||
+      (hasSameName(column, key) && !isGeneric(key) && identifiesParent(key)) ||
       ((namesColumn || (!holdsNumbers(key) && fit >= 0.9 && child !== parent)) && strength >= strengths.endsWithTable);
     return isNamed &&
       (column.role === 'reference' || !isWholeKey(column, child)) &&
@@ -74,8 +82,13 @@ function candidateFor(
     (fit === 1 && column.distinct >= 0.9 * key.distinct) ||
     !holdsNumbers(key);
   if (strength > strengths.none && isNamed && usesParent && column.role !== 'ordinal') return found;
+  const isAttributeOfBoth = parent.survey.columns.some((other) => other !== key && hasSameName(column, other));
   // A counter of the child's own rows, or a number in the same table, runs from 1 to n as the key does.
-  const mayRunAlike = column.distinct >= 0.9 * child.survey.rows || child === parent || column.role === 'own-id';
+  const mayRunAlike =
+    column.distinct >= 0.9 * child.survey.rows ||
+    child === parent ||
+    isAttributeOfBoth ||
+    (column.role === 'own-id' && child.hasHistory);
   return linksByValues.includes(column.role) && fitIsTelling(column, key, mayRunAlike)
     ? { ...found, strength: strengths.none }
     : undefined;
@@ -101,10 +114,12 @@ export function singleCandidates(column: ColumnFacts, child: Side, sides: readon
     .map(({ candidate, key, isMain }) => {
       const { strength, parent } = candidate;
       const bonus = isMain && strength === strengths.sameAsKey ? subtypeBonus(column, child, key, parent, widest) : 0;
-      const tightness = 0.05 / (1 + Math.abs(Math.log(key.distinct / column.distinct)));
+      // `payments.status_id` points at `payment_status` before `order_status`.
+      const isKin = parent !== child && parent.names.some((title) => child.names.some((own) => holdsName(title, own)));
+      const closeness = (isKin ? 0.06 : 0) + 0.05 / (1 + Math.abs(Math.log(key.distinct / column.distinct)));
       return {
         ...candidate,
-        rank: strength + bonus + tightness - (isMain ? 0 : 0.45) - (parent.hasHistory ? 0.02 : 0),
+        rank: strength + bonus + closeness - (isMain ? 0 : 0.45) - (parent.hasHistory ? 0.02 : 0),
       };
     })
     .sort((a, b) => b.rank - a.rank);

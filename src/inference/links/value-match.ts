@@ -19,7 +19,11 @@ export function sameFamily(left: ColumnFacts, right: ColumnFacts): boolean {
 /** A file's column is text as soon as one value is no number, and still links to a column of numbers. */
 export function mayCompare(left: ColumnFacts, right: ColumnFacts): boolean {
   const kinds = [left, right].map(({ column }) => column.type.kind).sort();
-  return sameFamily(left, right) || /^(integer,text|text,uuid|date,text|date,timestamp)$/.test(kinds.join());
+  const isWhole = [left, right].every(({ column }) => !column.type.scale);
+  return (
+    sameFamily(left, right) ||
+    (isWhole && /^(integer,text|decimal,text|text,uuid|date,text|date,timestamp)$/.test(kinds.join()))
+  );
 }
 
 function spell(facts: ColumnFacts, value: string): string {

@@ -1,5 +1,5 @@
 import pluralize from 'pluralize';
-import { codeWords, falseEndings, idWords, pinyinEndings, tableNoise } from './vocabulary.js';
+import { codeWords, falseEndings, idWords, pinyinEndings, synonyms, tableNoise } from './vocabulary.js';
 
 const pinyinInitials = new RegExp(`^(?=.{4})([^aeiouv\\P{Ll}]*?)(${Object.keys(pinyinEndings).join('|')})$`, 'u');
 
@@ -68,7 +68,7 @@ export interface ColumnName {
 /** Drops words that say nothing of what a row is, unless nothing else would be left. */
 function withoutNoise(words: readonly string[]): string[] {
   const telling = words.filter((word) => !tableNoise.has(word));
-  return (telling.every(isNumber) ? words : telling).map(singular);
+  return telling.every(isNumber) ? [...words] : telling.map(singular);
 }
 
 function splitMarker(words: readonly string[]): Pick<ColumnName, 'marker' | 'stem'> {
@@ -136,6 +136,7 @@ export function sameWord(left: string, right: string): boolean {
 function saysSame(left: readonly string[], right: readonly string[]): boolean {
   if (left.length === 0 || right.length === 0) return false;
   if (left.join('') === right.join('')) return true;
+  if (synonyms.some((names) => names.has(left.join('')) && names.has(right.join('')))) return true;
   if (left.length === 1 && right.length === 1) return shortens(left.join(), right.join());
   return left.length === right.length && left.every((word, index) => sameWord(word, right[index] ?? ''));
 }

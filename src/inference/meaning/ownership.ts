@@ -27,7 +27,8 @@ function identifierRole(column: Meaning, { columns, names, others }: Surrounding
   if (among(names, spells) || (name.marker === 'id' && name.stem.length === 0)) return 'own-id';
   if (among(names, sameName) && !among(others, spells)) return 'own-id';
   if (among(others, endsWithName)) return role === 'ordinal' ? role : 'reference';
-  if (among(names, isInitialOf) && !repeats) return 'own-id';
+  if (among(names, (stem, table) => isInitialOf(stem, table) || isInitialOf(stem, table.slice(-2))) && !repeats)
+    return 'own-id';
   if (!among(names, (stem, table) => endsWithName(table, stem))) return role;
   // In `order_item`, `item_id` beside `order_id` is one of two sides, and need not name a row by itself.
   const hasOtherSide = columns.some(

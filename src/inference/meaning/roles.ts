@@ -59,6 +59,10 @@ export function namesOfTable({ name, comment }: Pick<Table, 'name' | 'comment'>)
   return names.filter((words) => words.length > 0);
 }
 
+export function isNamedAsHistory(table: Table): boolean {
+  return namesOfTable(table).some((words) => mentions(words, vocabulary.historyWords));
+}
+
 function timeRole(words: readonly string[], isPartition: boolean): Role {
   if (isPartition || vocabulary.loadNames.has(words.join(''))) return 'load-date';
   if (mentions(words, vocabulary.updateWords)) return 'update-time';
@@ -107,7 +111,12 @@ function isTime({ column, timeFormat }: ColumnShape, { words, marker }: ColumnNa
   const last = words.at(-1) ?? '';
   const named = endingIn(last, vocabulary.timeWords) !== undefined || vocabulary.loadNames.has(words.join(''));
   if (timeFormat)
-    return named || isPartition || (!marker && (column.type.kind === 'text' || timeFormat.grain === 'day'));
+    return (
+      named ||
+      isPartition ||
+      mentions(words, vocabulary.loadWords) ||
+      (!marker && (column.type.kind === 'text' || timeFormat.grain === 'day'))
+    );
   // Epoch numbers, and spellings that have more than one reading.
   return (
     named &&

@@ -30,12 +30,12 @@ export const periodWords: ReadonlySet<string> = words(`
 export const timeWords: ReadonlySet<string> = words('date time datetime timestamp ts dt tm dttm at on 日期 时间');
 
 export const updateWords: ReadonlySet<string> = words(`
-  update updated upd modified modify modification changed change edited mtime lastupdate lastmodified 更新 修改 变更`);
+  update updated upd updt mod chg operate modified modify modification changed change edited mtime lastupdate lastmodified 更新 修改 变更`);
 
 export const creationWords: ReadonlySet<string> = words('create created creation inserted insert ctime 创建 录入');
 
 export const loadWords: ReadonlySet<string> = words(`
-  load loaded snapshot snap etl ingest ingested ingestion extract extracted batch partition biz business asof stat data
+  load loaded snapshot snap etl ingest ingested ingestion extract extracted batch partition biz business asof stat data report export
   快照 分区 加载 数据 业务 统计`);
 
 /** Names that mean a load date all by themselves. */
@@ -47,7 +47,18 @@ export const endWords: ReadonlySet<string> = words(
   'end to until thru expiry expires expired expiration 结束 失效 截止',
 );
 
-export const historyWords: ReadonlySet<string> = words('history hist his 历史 拉链');
+export const historyWords: ReadonlySet<string> = words('history hist his changes change cdc 历史 拉链');
+
+/** A state changes as an entity does, so it may happen to tell its versions apart. */
+export const statusWords: ReadonlySet<string> = words('status stat sts flag 状态');
+
+/** Names for one thing that share no spelling. */
+export const synonyms: readonly ReadonlySet<string>[] = [
+  'customer client cust',
+  'employee staff emp',
+  'transaction txn trx tx',
+  'supplier vendor',
+].map(words);
 
 export const labelWords: ReadonlySet<string> = words('name title label 名称 姓名 名 标题');
 
@@ -68,7 +79,7 @@ export const proseWords: ReadonlySet<string> = words(`
 /** Stands in a table's name without saying what a row is. */
 export const tableNoise: ReadonlySet<string> = words(`
   ods dwd dws ads dim dimension fact fct stg staging raw src tmp tbl tb t v vw df di da dd full incr inc delta daily
-  snapshot header head master info data dataset list table export dump copy backup bak new old final all
+  snapshot header head master mstr info data dataset list table export dump copy backup bak new old final all
   sheet file input output result results sample test extract upload records rows query`);
 
 /** Names someone at work, who is likely a row of a table of staff. */

@@ -158,7 +158,7 @@ export class KeySearch {
     if (column.type.kind === 'integer') {
       return { column, from: min, to: String(BigInt(min) + (BigInt(max) - BigInt(min)) / BigInt(1 / sliceShare)) };
     }
-    const sorted = values.filter((value) => !isShortened(value)).sort();
+    const sorted = values.filter((value) => !isShortened(value) && !/\p{Cc}/u.test(value)).sort();
     const [from, to] = [sorted[0], sorted[Math.floor(sorted.length * sliceShare)]];
     return from === undefined || to === undefined ? undefined : { column, from, to };
   }
