@@ -71,9 +71,13 @@ export function entityColumns(survey: Survey): Columns {
 /** Where no column is named as the table's own, an identifier that is nearly unique may be that all the same. */
 function unnamedIds({ columns, rows, subject }: Survey): Omit<EvidentKey, 'cost'>[] {
   const isNameless = namesOfTable(subject.table).every(saysNothing);
+  // Further back, NULLs mark an optional column, and a bare `code` is scoped by what stands before it.
+  const standsAlone = ({ position, nulls, name }: ColumnFacts): boolean =>
+    position === 0 || (nulls === 0 && name.stem.length > 0);
   return columns
     .filter(
-      ({ role, inTableName, mostDistinct }) => role === 'identifier' && !inTableName && mostDistinct >= 0.9 * rows,
+      (column) =>
+        column.role === 'identifier' && !column.inTableName && column.mostDistinct >= 0.9 * rows && standsAlone(column),
     )
     .slice(0, 4)
     .map((column) => {

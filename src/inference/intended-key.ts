@@ -1,6 +1,8 @@
 import { isDay, isIdentifier, isTime } from './evidence.js';
 import { entityColumns, leadingRun, linkSides } from './evident-keys.js';
+import { mentions } from './meaning/names.js';
 import { isNamedAsHistory } from './meaning/roles.js';
+import { tenantWords } from './meaning/vocabulary.js';
 import type { KeySearch } from './search/key-search.js';
 import { type ColumnFacts, type Columns, inTableOrder, type Survey, without } from './survey.js';
 
@@ -97,7 +99,9 @@ async function asScoped(search: KeySearch, key: Columns): Promise<Widening | und
   )
     return undefined;
   const { distinct } = await search.count([scope, own]);
-  return distinct >= 1.5 * own.distinct
+  // A foreign key that changes from version to version also multiplies the combinations, but does not fill them.
+  const least = mentions(scope.name.stem, tenantWords) ? 1.2 : Math.max(1.5, 0.8 * scope.distinct);
+  return distinct >= least * own.distinct
     ? { columns: [scope, ...key], reason: `${own.column.name} recurs under each ${scope.column.name}.` }
     : undefined;
 }

@@ -49,6 +49,9 @@ export const endWords: ReadonlySet<string> = words(
 
 export const historyWords: ReadonlySet<string> = words('history hist his changes change cdc 历史 拉链');
 
+/** Names something within which ids are handed out anew. */
+export const tenantWords: ReadonlySet<string> = words('tenant company org site source system shard 租户');
+
 /** A state changes as an entity does, so it may happen to tell its versions apart. */
 export const statusWords: ReadonlySet<string> = words('status stat sts flag 状态');
 
