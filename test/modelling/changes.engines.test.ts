@@ -47,6 +47,32 @@ describeBuilds('changes to a built model', ({ sandbox, source, build, select, ta
     ]);
   });
 
+  test('an unpartitioned model adds new rows, rewrites changed ones and keeps the rest', async () => {
+    const models = { dim_desk: { source: 'desk', businessKey: ['id'] } };
+    const load = async (rows) => {
+      await source('desk', { id: 'integer', room: 'varchar' }, rows);
+      await build(models);
+      return select('select id, room from @dim_desk');
+    };
+    await load([
+      [1, 'A'],
+      [2, null],
+    ]);
+
+    expect(
+      await load([
+        [2, null],
+        [3, 'C'],
+      ]),
+    ).toEqual(['1|A', '2|NULL', '3|C']);
+    expect(
+      await load([
+        [2, 'B'],
+        [4, 'D'],
+      ]),
+    ).toEqual(['1|A', '2|B', '3|C', '4|D']);
+  });
+
   test('another business key is refused', async () => {
     await expect(build({ dim_staff: { ...staff, businessKey: ['id', 'grade'] } })).rejects.toThrow(
       /would change the stored surrogate keys of dim_staff.*--full-refresh/,

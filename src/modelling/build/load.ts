@@ -4,7 +4,7 @@ import type { Site } from '../session.js';
 import { inputScan, stageScans, valueScan } from '../sql/checks.js';
 import { historyScans, needsRewrite, repeatScans } from '../sql/history-checks.js';
 import type { Parent } from '../sql/links.js';
-import { nextRows, type Tables } from '../sql/load-rows.js';
+import { countNewAndChanged, newRows, nextRows, type Tables } from '../sql/load-rows.js';
 import {
   dropTable,
   fillTable,
@@ -105,15 +105,23 @@ function publishRejects(load: Load): Step[] {
   ];
 }
 
-/** Whether it is cheaper to add the kept rows to the stage than the stage to them, and loses no index of the user's. */
-async function outweighsTable(site: Site, { plan, findings }: StagedLoad): Promise<boolean> {
-  const { dialect, model } = plan;
-  if (dialect.publishing !== 'transaction' || plan.loadDate) return false;
-  const indexes = `select count(*) from duckdb_indexes() where lower(table_name) = lower(${dialect.string(model.name)})`;
-  const [[rows, indexCount] = []] = await site.run(
-    `select count(*), (${indexes}) from ${dialect.relation(model.name)}`,
-  );
-  return Number(indexCount) === 0 && countOf(findings, 'rows') * 2 >= Number(rows);
+/** A shorter way to publish an unpartitioned load, where its rows allow one. */
+async function cheaperPublishing(site: Site, load: StagedLoad): Promise<Step[] | undefined> {
+  const { plan, findings } = load;
+  const { dialect, model, shape } = plan;
+  const [stage, built] = [dialect.relation(stageName(load)), dialect.relation(model.name)];
+  if (dialect.publishing === 'transaction') {
+    // Moving the few kept rows beats moving the load, but a table that is replaced loses the user's indexes.
+    const indexes = `select count(*) from duckdb_indexes() where lower(table_name) = lower(${dialect.string(model.name)})`;
+    const [[rows, indexCount] = []] = await site.run(`select count(*), (${indexes}) from ${built}`);
+    const outweighsTable = Number(indexCount) === 0 && countOf(findings, 'rows') * 2 >= Number(rows);
+    return outweighsTable ? publishByRenaming(plan, stageName(load), model.name) : undefined;
+  }
+  // Most loads only add versions, and then the history need not be written again.
+  const [[added, changed] = []] = await site.run(countNewAndChanged(plan, stage, built));
+  if (Number(changed) > 0) return undefined;
+  const append: Step = { mode: 'insert', relation: built, shape, query: { select: newRows(plan, stage, built) } };
+  return [...(Number(added) > 0 ? [append] : []), dropTable(dialect, stageName(load))];
 }
 
 /** Writes the whole table anew, where no one statement can change it. */
@@ -136,9 +144,9 @@ async function publishRows(site: Site, load: StagedLoad, repeats: boolean): Prom
   if (leavesDates || (repeats && (kept === undefined || changes))) return rewrite(load, repeats);
   if (kept === undefined) return swapIn(dialect, stage, model.name, exists);
   const isEmpty = countOf(findings, 'rows') === 0;
-  if (!isEmpty && !changes && (await outweighsTable(site, load))) return publishByRenaming(plan, stage, kept);
+  const shortcut = isEmpty || changes || plan.loadDate ? undefined : await cheaperPublishing(site, load);
   return [
-    ...(isEmpty ? [dropTable(dialect, stage)] : publishLoad(plan, stage, kept, repeats)),
+    ...(isEmpty ? [dropTable(dialect, stage)] : (shortcut ?? publishLoad(plan, stage, kept, repeats))),
     ...(changes ? swapIn(dialect, kept, model.name, true) : []),
   ];
 }

@@ -1,6 +1,6 @@
 import type { Query } from '../../dialects/modelling/modelling-dialect.js';
 import type { Field, ModelPlan } from '../plan/model-plan.js';
-import { parenthesised, select, unionAll } from './layout.js';
+import { countWhere, parenthesised, select, unionAll } from './layout.js';
 import { loadTime, storedValue } from './rows.js';
 import { readTime } from './times.js';
 
@@ -85,6 +85,25 @@ export function freshRows(plan: ModelPlan, tables: Tables, repeats: boolean): st
   return repeats && plan.loadDate
     ? firstCopies(plan, plan.loadDate, tables, 'stage')
     : select(columnsOf(plan, 's'), `from ${tables.stage} s`);
+}
+
+function besideBuilt(plan: ModelPlan, stage: string, built: string): string {
+  return `from ${stage} s\nleft join ${built} b on ${keyOf(plan, 'b')} = ${keyOf(plan, 's')}`;
+}
+
+/** The stage's rows whose key is not built yet. */
+export function newRows(plan: ModelPlan, stage: string, built: string): string {
+  return select(columnsOf(plan, 's'), besideBuilt(plan, stage, built), `where ${keyOf(plan, 'b')} is null`);
+}
+
+/** Counts the stage's new rows, and those that differ from their built row. A nested value is taken to differ. */
+export function countNewAndChanged(plan: ModelPlan, stage: string, built: string): string {
+  const differences = plan.columns.map(({ name, type }) => {
+    const column = plan.dialect.name(name);
+    return type.kind === 'nested' ? 'true' : `(s.${column} is distinct from b.${column})`;
+  });
+  const changed = `${keyOf(plan, 'b')} is not null and ${parenthesised(differences.join('\nor '))}`;
+  return select([countWhere(`${keyOf(plan, 'b')} is null`), countWhere(changed)], besideBuilt(plan, stage, built));
 }
 
 /** All the rows that the table has once the load is published. */
