@@ -21,7 +21,12 @@ export async function findAlternatives(
   const keySet = columnSetOf(key);
   const worthProof = (columns: Columns): boolean => {
     const entity = without(columns, history);
-    if (isSubset(columnSetOf(columns), keySet) || columns.some(accidentOf) || entity.every(isTime)) return false;
+    if (
+      isSubset(columnSetOf(columns), keySet) ||
+      columns.some(accidentOf) ||
+      entity.every((column) => isTime(column) || column.role === 'ordinal')
+    )
+      return false;
     // A broken key with a column added to mend it is no alternative.
     if (isSubset(keySet, columnSetOf(columns)) || !search.haveRoomFor(columns)) return false;
     if (entity.length === 1) return entity.every((column) => column.role !== 'plain' || looksLikeCode(column));

@@ -36,14 +36,16 @@ async function holdsFullCopies(
 ): Promise<boolean> {
   const loads = (await rowsPerLoad(load)).filter(({ value }) => value !== null);
   for (const pair of [loads.slice(-2), loads.slice(-3, -1)]) {
-    const [smaller = 0, larger = 0] = pair.map(({ rows }) => rows).sort((a, b) => a - b);
-    if (pair.length < 2 || smaller < fullShare * larger) continue;
+    const [earlier = 0, later = 0] = pair.map(({ rows }) => rows);
+    // A table that grows fast shares less of its later load, but keeps nearly all of the earlier one.
+    const enough = Math.min(fullShare * Math.max(earlier, later), Math.max(0.95 * earlier, 0.25 * later));
+    if (pair.length < 2 || Math.min(earlier, later) < enough) continue;
     const subject = narrowedTo(
       search.survey.subject,
       load.column,
       pair.map(({ value }) => value ?? ''),
     );
-    if ((await countKeyQuickly(subject, entity)).duplicateRows >= fullShare * larger) return true;
+    if ((await countKeyQuickly(subject, entity)).duplicateRows >= enough) return true;
   }
   return false;
 }
