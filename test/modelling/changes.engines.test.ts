@@ -85,6 +85,26 @@ describeBuilds('changes to a built model', ({ sandbox, source, build, select, ta
     await expect(build({ dim_own: staff }, { fullRefresh: true })).rejects.toThrow(/keyprobe did not build it/);
   });
 
+  test('a version that leaves its load date is not lost while a later one has it', async () => {
+    const models = { fact_visit: { source: 'visit', businessKey: ['id'], partition: 'dt' } };
+    const columns = { id: 'integer', dt: 'date' };
+    await source('visit', columns, [
+      [1, '2024-01-01'],
+      [1, '2024-01-02'],
+    ]);
+    await build(models);
+    await source('visit', columns, [
+      [2, '2024-01-01'],
+      [1, '2024-01-02'],
+    ]);
+
+    expect(faultsOf(await build(models, { date: '2024-01-01' }))).toEqual([
+      expect.stringContaining('a later one does'),
+    ]);
+    await build(models, { from: '2024-01-01' });
+    expect(await select('select id, dt_date_key from @fact_visit')).toEqual(['1|20240102', '2|20240101']);
+  });
+
   test('copies of one version that differ stop the build', async () => {
     await source('event', { id: 'integer', amount: 'integer', dt: 'integer' }, [
       [1, 10, 20240101],

@@ -67,6 +67,17 @@ describe('keys from text files', () => {
     await expect(build(versions({ columns: { since: { format: 'MM/dd/yyyy' } } }))).rejects.toThrow(/--full-refresh/);
   });
 
+  test('ask for a format once a file no longer settles the order of day and month', async () => {
+    const { write, build, run } = fileProject();
+    write('part.csv', 'id,since', '1,13/02/2024', '1,01/02/2024');
+    await build(versions());
+    write('part.csv', 'id,since', '1,01/02/2024', '2,03/02/2024');
+
+    expect(faultsOf(await build(versions()))).toEqual([expect.stringContaining('"format"')]);
+    await build(versions({ columns: { since: { format: 'dd/MM/yyyy' } } }));
+    expect(await run('select id, since from dim_part')).toEqual(['1|2024-02-01', '1|2024-02-13', '2|2024-02-03']);
+  });
+
   test.each([
     ['id', 'integer', '007,1'],
     ['id', 'decimal(5,2)', '1.1,1\n1.10,1'],
@@ -122,13 +133,14 @@ describe('keys from text files', () => {
     write('part.csv', 'id', '7', '8');
     write('code.csv', 'id', '7', '007');
     write('use.csv', 'n,as_text,as_decimal,as_integer', '1,7,7.0,7', '2,007,8.5,8');
+    const columns = { as_decimal: { type: 'decimal(4,1)' } };
     const link = (column, model) => ({ columns: [column], model, as: column });
     const foreignKeys = [link('as_text', 'dim_part'), link('as_decimal', 'dim_part'), link('as_integer', 'dim_code')];
 
     await build({
       ...part(),
       dim_code: { source: 'code.csv', businessKey: ['id'] },
-      fact_use: { source: 'use.csv', businessKey: ['n'], foreignKeys },
+      fact_use: { source: 'use.csv', businessKey: ['n'], foreignKeys, columns },
     });
 
     const seven = keyOf('7');

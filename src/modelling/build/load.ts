@@ -2,7 +2,7 @@ import type { Reading, TablePlan } from '../plan/model-plan.js';
 import type { ColumnChange, StoredTable } from '../plan/stored-table.js';
 import type { Site } from '../session.js';
 import { inputScan, stageScans, valueScan } from '../sql/checks.js';
-import { historyScans, needsRewrite, repeatScans } from '../sql/history-checks.js';
+import { historyScans, needsRewrite, repeatScans, strandedScans } from '../sql/history-checks.js';
 import type { Parent } from '../sql/links.js';
 import { countNewAndChanged, newRows, nextRows, type Tables } from '../sql/load-rows.js';
 import {
@@ -83,10 +83,13 @@ export async function stageLoad(
       fillTable(dialect, rejects, rejectsShape(plan), selectRejects(plan, model.dedupe.orderBy, range)),
     );
   }
+  const [vanished, stranded] = strandedScans(plan, tables, range) ?? [];
   const findings = await runScans(site, [
     ...stageScans(plan, tables.stage, range, rejects && dialect.relation(rejects)),
     ...historyScans(plan, tables),
+    ...(vanished ? [vanished] : []),
   ]);
+  if (stranded && countOf(findings, 'vanished') > 0) findings.push(...(await runScans(site, [stranded])));
   if (countOf(findings, 'repeated') > 0 && faultsIn(plan, findings).length === 0) {
     const compared = plan.fields.filter(({ name }) => !built || built.inputs.has(name));
     findings.push(...(await runScans(site, repeatScans(plan, tables, compared))));

@@ -91,7 +91,7 @@ export async function planBuild(site: Site, inventory: Inventory, request: Build
       );
     }
     const stored = fullRefresh ? undefined : found;
-    const { plan, warnings: planWarnings } = await planAgainst(site, model, source, stored, buildDay);
+    const { plan, warnings: planWarnings } = await planAgainst(site, model, source, { found, stored }, buildDay);
     if (stored) await refuseKeyChange(site, plan, stored);
     warnings.push(...(source.notes ?? []).map((note) => `${model.source}: ${note}`), ...planWarnings);
     parents.set(model.name, parentKey(plan));

@@ -1,7 +1,7 @@
 import type { Table } from '../../connectors/connection.js';
 import type { ColumnType } from '../../dialects/column-type.js';
 import { queryText } from '../../dialects/modelling/standard.js';
-import { commonType } from '../../dialects/modelling/types.js';
+import { commonType, isTime } from '../../dialects/modelling/types.js';
 import { KeyprobeError } from '../../errors.js';
 import type { Model } from '../../spec/spec-schema.js';
 import { columnList, counted } from '../../wording.js';
@@ -28,10 +28,10 @@ async function widenedTypes(site: Site, plan: ModelPlan, stored: StoredTable): P
     // A column with no value has its type by chance.
     const differs = old.kind !== type.kind;
     if (differs && (await isEmpty(built.relation, input.sql))) continue;
-    types.set(
-      name,
-      differs && (await isEmpty(plan.source.relation, site.dialect.name(name))) ? old : commonType(old, type),
-    );
+    // Times that a file no longer settles, such as 01/02/2021 alone, need a format. As text they would mix spellings.
+    const staysTime = plan.source.kind === 'text-file' && isTime(old) && type.kind === 'text';
+    const keepsType = staysTime || (differs && (await isEmpty(plan.source.relation, site.dialect.name(name))));
+    types.set(name, keepsType ? old : commonType(old, type));
   }
   return types;
 }
@@ -47,12 +47,12 @@ function typedRowsSuffice(plan: ModelPlan, source: Source): boolean {
   });
 }
 
-/** A model's plan for the source as it is now and, unless that is dropped, the table as it was built. */
+/** A model's plan for the source as it is now and the table that was `found`, which is `stored` unless it is dropped. */
 export async function planAgainst(
   site: Site,
   written: Model,
   table: Table,
-  stored: StoredTable | undefined,
+  { found, stored }: { readonly found?: StoredTable; readonly stored?: StoredTable },
   buildDay: string,
 ): Promise<{ readonly plan: ModelPlan; readonly warnings: readonly string[] }> {
   const { dialect } = site;
@@ -60,7 +60,7 @@ export async function planAgainst(
   const typed: Source = { relation: table.relation, isTextFile: false, columns, comment };
   const source = writtenRelation ? { ...typed, relation: writtenRelation, isTextFile: true, isCurrent: true } : typed;
   const declared = planModel(dialect, written, source, buildDay);
-  const outgrown = stored && source.isTextFile ? await outgrownFields(site, declared, source, stored) : [];
+  const outgrown = found && source.isTextFile ? await outgrownFields(site, declared, source, found) : [];
   const model = withoutTypes(declared.model, outgrown);
   const types = stored && (await widenedTypes(site, planModel(dialect, model, source, buildDay), stored));
   const expressionTypes = await askExpressionTypes(site, planModel(dialect, model, source, buildDay, { types }));

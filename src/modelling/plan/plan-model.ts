@@ -47,7 +47,8 @@ function workingType(model: Model, source: Source, column: SourceColumn): Column
   }
   if (!source.isTextFile) return column.type;
   // As a number, the id 1.10 would later meet 1.1.
-  const isFractionalId = model.businessKey.includes(column.name) && ['decimal', 'float'].includes(column.type.kind);
+  const ids = [...model.businessKey, ...model.foreignKeys.flatMap(({ columns }) => columns)];
+  const isFractionalId = ids.includes(column.name) && ['decimal', 'float'].includes(column.type.kind);
   return isFractionalId || (rule?.format !== undefined && column.fromWritten) ? textType : column.type;
 }
 

@@ -27,7 +27,7 @@ export type Check = {
   readonly example?: string;
 } & (
   | { readonly kind: 'rows' | 'null-keys' | 'duplicates' | 'filtered' | 'rejected' | 'no-load-date' }
-  | { readonly kind: 'repeated' | 'displaced' | 'differing' | 'emptied' | 'rekeyed' }
+  | { readonly kind: 'repeated' | 'displaced' | 'differing' | 'emptied' | 'rekeyed' | 'vanished' | 'stranded' }
   | {
       readonly kind: 'bad-time' | 'bad-float' | 'lossy' | 'merged' | 'lossy-expression' | 'rounded';
       readonly field: Field;

@@ -10,7 +10,7 @@ import {
   storedLoadTime,
   type Tables,
 } from './load-rows.js';
-import { fieldTime, storedValue } from './rows.js';
+import { fieldTime, type LoadRange, selectRows, storedValue, surrogateKey } from './rows.js';
 
 // The validation of a stage against other load dates, and against the rows already built.
 
@@ -97,6 +97,37 @@ export function repeatScans(plan: ModelPlan, tables: Tables, compared: readonly 
   };
   if (tables.built === undefined || !overwritesPartitions(plan)) return [differing];
   return [differing, emptiedScan(plan, loadDate, tables.stage, tables.built, true)];
+}
+
+/** The keys that the replaced load dates had, and the load does not. */
+function vanishedKeys(plan: ModelPlan, loadDate: Field, stage: string, built: string): string {
+  const keys = select(
+    [`${keyOf(plan, 'b')} as keyprobe_key`],
+    `from ${built} b`,
+    `join ${parenthesised(replacedPartitions(plan, loadDate, stage, built))} p on p.keyprobe_partition = ${partitionOf(plan, 'b')}`,
+    `left join ${stage} s on ${keyOf(plan, 's')} = ${keyOf(plan, 'b')}`,
+    `where ${keyOf(plan, 's')} is null`,
+  );
+  return `${parenthesised(keys)} v`;
+}
+
+/**
+ * A version that leaves its load date may have a copy in a later one, which was skipped in its favour. The first scan
+ * counts the versions that leave. The second reads the source's later dates, so it is worth running only after that.
+ */
+export function strandedScans(plan: ModelPlan, { stage, built }: Tables, range: LoadRange): [Scan, Scan] | undefined {
+  const { loadDate, source, history } = plan;
+  if (!loadDate || !mayRepeat(plan) || built === undefined || range.to === undefined) return undefined;
+  const vanished = vanishedKeys(plan, loadDate, stage, built);
+  const rows = selectRows(plan, source, { from: range.to }, history ? [history] : []);
+  const later = select([`distinct ${surrogateKey(plan, source)} as keyprobe_key`], `from ${parenthesised(rows)} r`);
+  return [
+    { from: vanished, checks: [{ kind: 'vanished', name: 'vanished_rows', count: 'count(*)' }] },
+    {
+      from: `${vanished}\njoin ${parenthesised(later)} l on l.keyprobe_key = v.keyprobe_key`,
+      checks: [{ kind: 'stranded', name: 'stranded_rows', count: 'count(*)' }],
+    },
+  ];
 }
 
 /** Whether these counts call for writing the whole table anew, since they remove rows from a load date. */

@@ -1,5 +1,6 @@
+import { isTime } from '../../dialects/modelling/types.js';
 import { columnList, formatCount } from '../../wording.js';
-import type { ModelPlan } from '../plan/model-plan.js';
+import type { Field, ModelPlan } from '../plan/model-plan.js';
 import { type Check, keyList, type Scan, selectCounts } from './checks.js';
 import { needsRewrite } from './history-checks.js';
 import { comment, indent, parenthesised } from './layout.js';
@@ -12,6 +13,12 @@ export interface Fault {
   /** What is counted. It follows a number of rows. */
   readonly what: string;
   readonly advice: string;
+}
+
+function misfitAdvice({ type, rule }: Field): string {
+  if (isTime(type)) return 'Fix the value, or give the column a "format" such as dd/MM/yyyy, or another "type".';
+  if (rule.type !== undefined) return 'Fix the value, or widen or remove the "type" of the column.';
+  return 'Fix the value, or run keyprobe build, which widens the column, and generate any SQL files again.';
 }
 
 /** What a count above its limit means. Undefined for one that is only reported. */
@@ -30,6 +37,11 @@ export function faultOf(plan: ModelPlan, check: Check): Fault | undefined {
       return key(
         `with one key ${keyList(plan)} in two load dates, whose copies differ`,
         'Fix the source, or give the model a history column that tells them apart.',
+      );
+    case 'stranded':
+      return key(
+        'that these load dates no longer have, but a later one does',
+        'Build the later dates with them, by --from with no --to, so that they move there.',
       );
     case 'rekeyed':
       return key(
@@ -65,7 +77,7 @@ export function faultOf(plan: ModelPlan, check: Check): Fault | undefined {
     case 'lossy':
       return value(
         `whose ${check.field.name} does not fit the type ${check.field.type.sql} without loss`,
-        'Fix the value, widen or remove the "type" of the column, or give a "format" if it is a time.',
+        misfitAdvice(check.field),
       );
     case 'merged':
       return value(
