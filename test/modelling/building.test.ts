@@ -55,6 +55,16 @@ describe('history', () => {
     expect(await run('select pounds, original_pounds from dim_shop')).toEqual(['2.5|250']);
   });
 
+  test('a key column that was widened to text still hashes a number by the recipe', async () => {
+    const { folder, build, run } = fileProject();
+    for (const id of ["'A7'", '7.00', '7']) {
+      await run(`copy (select ${id} as id) to '${folder}/shop.parquet'`);
+      await build({ dim_shop: { source: 'shop.parquet', businessKey: ['id'] } });
+    }
+
+    expect(await run('select id, shop_key from dim_shop')).toEqual([`7|${keyOf('7')}`, `A7|${keyOf('A7')}`]);
+  });
+
   test('a renamed column keeps its stored values', async () => {
     const { write, build, run } = fileProject();
     const model = { source: 'shop.csv', businessKey: ['id'] };

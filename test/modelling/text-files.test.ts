@@ -74,6 +74,10 @@ describe('keys from text files', () => {
     write('part.csv', 'id,since', '1,01/02/2024', '2,03/02/2024');
 
     expect(faultsOf(await build(versions()))).toEqual([expect.stringContaining('"format"')]);
+    write('part.csv', 'id,since', '1,01/02/2024', '2,02/13/2024');
+    await expect(build(versions())).rejects.toThrow(/were day-first .* are month-first now/);
+
+    write('part.csv', 'id,since', '1,01/02/2024', '2,03/02/2024');
     await build(versions({ columns: { since: { format: 'dd/MM/yyyy' } } }));
     expect(await run('select id, since from dim_part')).toEqual(['1|2024-02-01', '1|2024-02-13', '2|2024-02-03']);
   });
@@ -126,6 +130,23 @@ describe('keys from text files', () => {
 
     write('part.csv', 'id,weight,since', '8,heavy,2024-01-01');
     expect(faultsOf(await build(models))).toContainEqual(expect.stringMatching(/weight does not fit.*heavy/));
+  });
+
+  test('leave codes and truth values as they were written, whatever comes later', async () => {
+    const { write, build, run } = fileProject();
+    const models = (codes) => part({ columns: { sold: { type: 'boolean', trueWhen: ['true'] }, size: { codes } } });
+    for (const row of ['1,TRUE,1', '2,FALSE,1.5', '3,maybe,X\n4,TRUE,X']) {
+      write('part.csv', 'id,sold,size', row);
+      await build(models({ 1: 'small' }));
+    }
+    await build(models({ 1: 'tiny' }));
+
+    expect(await run('select id, sold, size from dim_part')).toEqual([
+      '1|true|tiny',
+      '2|false|1.5',
+      '3|false|X',
+      '4|true|X',
+    ]);
   });
 
   test('match a parent whose column has another type', async () => {

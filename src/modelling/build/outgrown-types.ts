@@ -19,6 +19,7 @@ function mayGrow(plan: ModelPlan, field: Field, into: ColumnType): boolean {
   // An integer's text in a key is the text as written.
   const isNaming = [plan.businessKey, ...plan.links.map(({ fields }) => fields)].some((key) => key.includes(field));
   if (isNaming || rule.codes?.size) return type.kind === 'integer';
+  if (rule.trueWhen) return type.kind === 'integer' || type.kind === 'boolean';
   if (type.kind === 'date') return into.kind === 'timestamp';
   return field !== plan.history && isNumber(type) && isNumber(into);
 }

@@ -10,7 +10,7 @@ import { describeSource } from '../sources.js';
 import type { Parent } from '../sql/links.js';
 import { findState, findStored, type Inventory } from './inventory.js';
 import type { Load } from './load.js';
-import { planAgainst, planBuiltParent, refuseKeyChange } from './prepare.js';
+import { planAgainst, planBuiltParent, refuseKeyChange, refuseOtherDayOrder } from './prepare.js';
 
 export interface BuildRequest {
   readonly spec: Spec;
@@ -92,7 +92,10 @@ export async function planBuild(site: Site, inventory: Inventory, request: Build
     }
     const stored = fullRefresh ? undefined : found;
     const { plan, warnings: planWarnings } = await planAgainst(site, model, source, { found, stored }, buildDay);
-    if (stored) await refuseKeyChange(site, plan, stored);
+    if (stored) {
+      refuseOtherDayOrder(plan, stored);
+      await refuseKeyChange(site, plan, stored);
+    }
     warnings.push(...(source.notes ?? []).map((note) => `${model.source}: ${note}`), ...planWarnings);
     parents.set(model.name, parentKey(plan));
     planned.push({ plan, exists: found !== undefined, stored });

@@ -68,7 +68,7 @@ export async function planAgainst(
   const plan = stored ? withColumns(planned, retiredColumns(planned, stored)) : planned;
   const warnings = outgrown.map(
     ({ name, type }) =>
-      `${model.name}: ${name} has outgrown its type ${type.sql}, and is stored as ${fieldNamed(plan.fields, name).type.sql}. No key changes. Remove its "type" from the spec.`,
+      `${model.name}: ${name} has outgrown its type ${type.sql}, and needs ${fieldNamed(plan.fields, name).type.sql}. No key changes. Remove its "type" from the spec.`,
   );
   const readsTyped = source.isTextFile && typedRowsSuffice(plan, source);
   return { plan: readsTyped ? { ...plan, source: readSource(dialect, typed, buildDay) } : plan, warnings };
@@ -84,6 +84,17 @@ function refuseOtherKeyColumns(name: string, stored: StoredTable, wanted: readon
   const [before, after] = [keyColumns(stored.state), wanted.map((column) => column.toLowerCase())];
   if (JSON.stringify(before) === JSON.stringify(after)) return;
   throw keyChange(name, `they hash ${columnList(before)}, and would hash ${columnList(after)}`);
+}
+
+/** One file must not be read day-first on one day and month-first on the next. */
+export function refuseOtherDayOrder({ model, fields }: ModelPlan, { state }: StoredTable): void {
+  for (const [name, before] of state.dayOrders ?? []) {
+    const today = fields.find((field) => field.name === name)?.dayOrder ?? before;
+    if (today === before) continue;
+    throw new KeyprobeError(
+      `The dates in ${name} were ${before} when ${model.name} was built, and are ${today} now. Fix ${model.source}, or settle it with a "format" for the column.`,
+    );
+  }
 }
 
 /** Where a key column's type or format has changed, the stored rows show whether their keys would. */

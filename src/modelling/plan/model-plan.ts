@@ -17,6 +17,8 @@ export interface Field {
   readonly cleanedTypeIsAssumed?: boolean;
   /** The built column that holds the source's value. */
   readonly holder: string;
+  /** How a text file's own rows show that its dates are spelled, where the spec does not say. */
+  readonly dayOrder?: 'day-first' | 'month-first';
   /** Keys hash the text that a file has for it, whatever type today's rows give it. */
   readonly hashedAsWritten: boolean;
 }

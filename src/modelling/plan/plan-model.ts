@@ -4,7 +4,7 @@ import type { ModellingDialect } from '../../dialects/modelling/modelling-dialec
 import { booleanType, dateType, integerType, isExactNumber, isTime, textType } from '../../dialects/modelling/types.js';
 import { KeyprobeError } from '../../errors.js';
 import { changesValue, type OutputColumn, outputColumns, refuseCollision } from '../../spec/output-columns.js';
-import type { Model } from '../../spec/spec-schema.js';
+import type { ColumnRule, Model } from '../../spec/spec-schema.js';
 import { columnList } from '../../wording.js';
 import { type Input, storedType } from '../sql/convert.js';
 import {
@@ -46,10 +46,17 @@ function workingType(model: Model, source: Source, column: SourceColumn): Column
     return onlySpelled && !source.isTextFile ? column.type : declared;
   }
   if (!source.isTextFile) return column.type;
-  // As a number, the id 1.10 would later meet 1.1.
+  // An id or a code is its spelling: as a number, 1.10 would later meet 1.1.
   const ids = [...model.businessKey, ...model.foreignKeys.flatMap(({ columns }) => columns)];
-  const isFractionalId = ids.includes(column.name) && ['decimal', 'float'].includes(column.type.kind);
-  return isFractionalId || (rule?.format !== undefined && column.fromWritten) ? textType : column.type;
+  const isCoded = rule?.expression === undefined && changesValue(rule);
+  const losesSpelling = ['decimal', 'float', 'boolean'].includes(column.type.kind);
+  const isSpelling = losesSpelling && (isCoded || ids.includes(column.name));
+  return isSpelling || (rule?.format !== undefined && column.fromWritten) ? textType : column.type;
+}
+
+function dayOrderOf({ format = '' }: SourceColumn, rule: ColumnRule): Field['dayOrder'] {
+  if (rule.format !== undefined) return undefined;
+  return /^d+\WM\b/.test(format) ? 'day-first' : /^M\Wd/.test(format) ? 'month-first' : undefined;
 }
 
 function planFields(dialect: ModellingDialect, model: Model, source: Source, findings: Findings): Field[] {
@@ -66,6 +73,7 @@ function planFields(dialect: ModellingDialect, model: Model, source: Source, fin
       cleanedType: cleanedType ? storedType(dialect, cleanedType) : type,
       cleanedTypeIsAssumed: rule.expression !== undefined && !cleanedType,
       holder: changesValue(rule) ? `original_${name}` : name,
+      dayOrder: source.isTextFile ? dayOrderOf(column, rule) : undefined,
       hashedAsWritten: source.isTextFile && rule.type === undefined,
     };
   });

@@ -100,7 +100,7 @@ export function columnChanges(plan: ModelPlan, stored: StoredTable, state: Table
 /** Whether the stored table is what the plan would make. */
 export function isUpToDate(plan: ModelPlan, stored: StoredTable, state: TableState): boolean {
   const isInOrder = plan.columns.every(({ name }, index) => isSameName(name, stored.columns[index]?.name ?? ''));
-  const spelled = ({ key, partition, holders, rules, digest }: TableState): string =>
-    JSON.stringify([key, partition, holders, rules, digest]);
+  const spelled = ({ key, partition, holders, rules, dayOrders, digest }: TableState): string =>
+    JSON.stringify([key, partition, holders, rules, dayOrders, digest]);
   return isInOrder && spelled(state) === spelled(stored.state) && columnChanges(plan, stored, state).length === 0;
 }

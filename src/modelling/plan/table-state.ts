@@ -29,6 +29,8 @@ const stateSchema = z.object({
   rules: z.array(z.tuple([z.string(), z.string(), z.string()])).default([]),
   /** The built columns whose source column is gone. */
   retired: z.array(z.string()).default([]),
+  /** Source column, and the order of day and month that its file showed. */
+  dayOrders: z.array(z.tuple([z.string(), z.string()])).optional(),
   /** A digest of all else that shaped the table or view. */
   digest: z.string().default(''),
 });
@@ -107,6 +109,9 @@ function holdersOf(plan: ModelPlan): TableState['holders'] {
 }
 
 export function stateOf(plan: ModelPlan, parents: ParentKeys): TableState {
+  const dayOrders = plan.fields.flatMap(({ name, dayOrder }): [string, string][] =>
+    dayOrder ? [[name, dayOrder]] : [],
+  );
   return {
     key: keyParts(plan),
     partition: plan.partition,
@@ -118,6 +123,7 @@ export function stateOf(plan: ModelPlan, parents: ParentKeys): TableState {
       return rule === undefined ? [] : [[column.name, source, digestOf(rule)]];
     }),
     retired: plan.columns.flatMap(({ kind, name }) => (kind === 'retired' ? name : [])),
+    ...(dayOrders.length > 0 && { dayOrders }),
     digest: digestOf([
       plan.model.description,
       plan.dialect.engine !== 'duckdb' && (plan.dialect.destination.storage ?? 'parquet'),

@@ -21,6 +21,17 @@ export function isOneOf(plan: ModelPlan, value: Value, codes: readonly string[])
   return `${codeText(plan, value)} in (${codes.map((code) => codeLiteral(plan, code, value.type)).join(', ')})`;
 }
 
+/** A boolean column that has become text holds its truth values in any case. */
+function spellings(values: readonly string[], { kind }: ColumnType): readonly string[] {
+  const cases = [
+    ['true', 'True', 'TRUE'],
+    ['false', 'False', 'FALSE'],
+  ];
+  return kind === 'text'
+    ? [...new Set(values.flatMap((value) => cases.find((all) => all.includes(value)) ?? value))]
+    : values;
+}
+
 /** What `codes` and `trueWhen` read: the cleaned value where there is an expression. */
 export function cleanedValue(plan: ModelPlan, field: Field): Value {
   const { expression } = field.rule;
@@ -31,7 +42,7 @@ export function cleanedValue(plan: ModelPlan, field: Field): Value {
 export function ruledValue(plan: ModelPlan, field: Field): string {
   const { codes, trueWhen, expression } = field.rule;
   const value = cleanedValue(plan, field);
-  if (trueWhen) return `coalesce(${isOneOf(plan, value, trueWhen)}, false)`;
+  if (trueWhen) return `coalesce(${isOneOf(plan, value, spellings(trueWhen, value.type))}, false)`;
   if (!codes?.size) return expression === undefined ? value.sql : `cast(${value.sql} as ${value.type.sql})`;
   const text = codeText(plan, value);
   const cases = [...codes].map(

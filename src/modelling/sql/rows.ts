@@ -29,7 +29,11 @@ export function storedValue({ dialect }: ModelPlan, field: Field, alias?: string
 export function conversionOf(plan: ModelPlan, reading: Reading, field: Field, inputSql?: string): Conversion {
   const input = reading.inputs.get(field.name);
   if (!input) return { sql: `cast(null as ${field.type.sql})` };
-  return convert(plan.dialect, { ...input, sql: inputSql ?? input.sql }, field.type, field.rule.format);
+  const value = { ...input, sql: inputSql ?? input.sql };
+  // A key column that was widened to text still hashes a number by the recipe: 7.00 is 7.
+  const isWidened = field.type.kind === 'text' && field.rule.type === undefined && !field.hashedAsWritten;
+  if (isWidened && plan.businessKey.includes(field)) return { sql: keyText(plan.dialect, value) };
+  return convert(plan.dialect, value, field.type, field.rule.format);
 }
 
 /** A table that has the plan's columns, read back as its source. */
