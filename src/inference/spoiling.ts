@@ -72,7 +72,8 @@ export class Spoiling {
       ({ comparable, distinct }) => comparable && distinct > 1,
     );
     const wouldGain = this.costOf(candidate, 0, nullRows) < this.costOf(candidate, duplicateRows, nullRows);
-    return wouldGain && (hasRest || candidate.spoiledCost === spoiledCosts.evident);
+    const isLikeKey = candidate.columns.length > 1 || candidate.columns.some(isIdentifier);
+    return wouldGain && ((hasRest && isLikeKey) || candidate.spoiledCost === spoiledCosts.evident);
   }
 
   private repeatsInSample(columns: Columns): { conflicts: number; copies: number } {
