@@ -149,6 +149,15 @@ describe('keys from text files', () => {
     ]);
   });
 
+  test('that were hashed as timestamps cannot become text in place', async () => {
+    const { write, build } = fileProject();
+    const models = (type) => part({ businessKey: ['id', 'at'], columns: { at: { type } } });
+    write('part.csv', 'id,at', '1,2024-01-01T08:00:00', '2,2024-01-01 08:00:00');
+
+    expect((await build(models('timestamp'))).status).toBe('built');
+    await expect(build(models('varchar'))).rejects.toThrow(/hashed as a timestamp.*--full-refresh/);
+  });
+
   test('match a parent whose column has another type', async () => {
     const { write, build, run } = fileProject();
     write('part.csv', 'id', '7', '8');

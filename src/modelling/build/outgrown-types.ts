@@ -9,17 +9,18 @@ import { inputScan } from '../sql/checks.js';
 import { runScans } from './validate.js';
 
 // A seeded `type` of a text file is only what its rows fitted on one day. Once a table is built with it, new rows may
-// outgrow it, where that changes neither a key nor what the column means.
+// outgrow it, where that changes no key and turns no amount or time into text.
 
 const isNumber = (type: ColumnType): boolean => isExactNumber(type) || type.kind === 'float';
 
 function mayGrow(plan: ModelPlan, field: Field, into: ColumnType): boolean {
   const { type, rule } = field;
   if (rule.type === undefined || rule.format !== undefined || field === plan.loadDate) return false;
-  // An integer's text in a key is the text as written.
   const isNaming = [plan.businessKey, ...plan.links.map(({ fields }) => fields)].some((key) => key.includes(field));
-  if (isNaming || rule.codes?.size) return type.kind === 'integer';
-  if (rule.trueWhen) return type.kind === 'integer' || type.kind === 'boolean';
+  // Digits may turn out to be a code, and an integer's text in a key is the text as written.
+  if (type.kind === 'integer') return field !== plan.history;
+  if (isNaming || rule.codes?.size) return false;
+  if (rule.trueWhen) return type.kind === 'boolean';
   if (type.kind === 'date') return into.kind === 'timestamp';
   return field !== plan.history && isNumber(type) && isNumber(into);
 }

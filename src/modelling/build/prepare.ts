@@ -103,6 +103,14 @@ export async function refuseKeyChange(site: Site, plan: ModelPlan, stored: Store
   refuseOtherKeyColumns(plan.model.name, stored, keyColumns(state));
   const respelled = keyColumns(state).filter((_, index) => state.key[index]?.[1] !== stored.state.key[index]?.[1]);
   if (respelled.length === 0) return;
+  for (const [index, { name, type, rule, hashedAsWritten }] of plan.businessKey.entries()) {
+    // The stored value no longer shows how the source spells it.
+    const [before = ''] = stored.state.key[index]?.[1].split(' ') ?? [];
+    const takesSpelling = type.kind === 'text' && (rule.type !== undefined || hashedAsWritten);
+    if (takesSpelling && !['integer', 'text', 'written'].includes(before)) {
+      throw keyChange(plan.model.name, `${name} was hashed as a ${before}, and would be hashed as it is spelled`);
+    }
+  }
   const built = readStored(plan, stored);
   // A file's dates stay dates in a column that has become a timestamp.
   const storedKind = plan.history?.hashedAsWritten && built.inputs.get(plan.history.name)?.type;

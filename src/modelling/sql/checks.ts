@@ -174,7 +174,12 @@ export function inputScan(plan: ModelPlan, reading: Reading, range: LoadRange): 
     if (loses === undefined) continue;
     converted.push(field);
     checks.push({ kind: 'lossy', field, name: `misfits_${suffix}`, ...counting(plan, passing(loses), input) });
-    if (plan.businessKey.includes(field) && field.type.kind !== 'integer' && !field.hashedAsWritten) {
+    if (
+      plan.businessKey.includes(field) &&
+      field.type.kind !== 'integer' &&
+      !isTime(field.type) &&
+      !field.hashedAsWritten
+    ) {
       const distinct = (value: string): string =>
         `count(distinct case when ${passing(`${typed} is not null`)} then ${value} end)`;
       checks.push({
