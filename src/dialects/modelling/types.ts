@@ -18,7 +18,7 @@ const integerSize = (type: ColumnType): (typeof integerSizes)[number] | undefine
   integerSizes.find(([pattern]) => pattern.test(type.sql));
 
 /** The digits that an integer or a decimal can have before the point. */
-export function wholeDigits(type: ColumnType): number {
+function wholeDigits(type: ColumnType): number {
   return type.kind === 'decimal' ? (type.precision ?? 18) - (type.scale ?? 0) : (integerSize(type)?.[1] ?? 38);
 }
 

@@ -44,7 +44,7 @@ export interface ScriptInputs {
 type Section = readonly [title: string, steps: readonly Step[]];
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a scheduler fills it in, as Hive and Spark do from a variable.
-export const datePlaceholder = '${load_date}';
+const datePlaceholder = '${load_date}';
 
 export const stageOf = (table: string): string => scratchName(table, 'stage');
 

@@ -33,7 +33,7 @@ function spellings(values: readonly string[], { kind }: ColumnType): readonly st
 }
 
 /** What `codes` and `trueWhen` read: the cleaned value where there is an expression. */
-export function cleanedValue(plan: ModelPlan, field: Field): Value {
+function cleanedValue(plan: ModelPlan, field: Field): Value {
   const { expression } = field.rule;
   return expression === undefined ? fieldValue(plan, field) : { sql: userSql(expression), type: field.cleanedType };
 }
