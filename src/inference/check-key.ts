@@ -1,5 +1,6 @@
+import { compareRepeats } from '../probes/duplicates.js';
 import { countKey, isKey, type KeyCount } from '../probes/key-count.js';
-import type { Column, Subject } from '../probes/subject.js';
+import { type Column, type Subject, whyIncomparable } from '../probes/subject.js';
 import type { TableReport } from '../result/report.js';
 import { counted } from '../wording.js';
 import { areReloads, explainRepeats, reportKey } from './key-report.js';
@@ -22,6 +23,20 @@ async function countAsReloads(
   return isKey(count) && (await areReloads(subject, columns, load)) ? count : undefined;
 }
 
+/**
+ * A dedupe chooses within each load date. If a key's dates can agree on one row, each further variant of it must be a
+ * second one in some date. So with more variants than that, copies differ whatever is chosen.
+ */
+async function mustDifferAcrossLoads(subject: Subject, columns: readonly Column[], load: Column): Promise<boolean> {
+  const loaded = [...columns, load];
+  const others = subject.table.columns.filter((column) => !loaded.includes(column) && !whyIncomparable(column));
+  const [inAll, withinLoads] = await Promise.all([
+    compareRepeats(subject, columns, others),
+    compareRepeats(subject, loaded, others),
+  ]);
+  return inAll.conflictingRows > withinLoads.conflictingRows;
+}
+
 /** Tests a claimed key. Findings go into `report` as they come, so that a stopped run keeps them. */
 export async function checkKey(
   subject: Subject,
@@ -35,7 +50,8 @@ export async function checkKey(
     return;
   }
   const onlyRepeats = count.nullRows === 0 && count.duplicateRows > 0;
-  const reloads = onlyRepeats && load && !columns.includes(load) && (await countAsReloads(subject, columns, load));
+  const mayBeReloads = onlyRepeats && load !== undefined && !columns.includes(load);
+  const reloads = mayBeReloads && (await countAsReloads(subject, columns, load));
   if (reloads) {
     report.verdict = 'key';
     report.key = reportKey(subject, [...columns, load], reloads);
@@ -44,7 +60,9 @@ export async function checkKey(
   }
   report.verdict = isKey(count) ? 'key' : 'broken-key';
   report.key = reportKey(subject, columns, count);
-  if (onlyRepeats && dedupe) {
+  if (dedupe && mayBeReloads && (await mustDifferAcrossLoads(subject, columns, load))) {
+    report.notes?.push(`Copies differ between values of ${load.name}, and dedupe chooses only within one load date.`);
+  } else if (onlyRepeats && dedupe) {
     report.key.mended = true;
     report.notes?.push(
       `The spec's dedupe drops the ${counted(count.duplicateRows, 'duplicate row')}, so this does not fail.`,

@@ -115,6 +115,7 @@ describe('checking a spec', () => {
   }
 
   const versions = 'history: { kind: versions, column: changed }';
+  const daily = `${versions}, partition: dt, dedupe: { orderBy: up }`;
   const first = '1,1,2024-03-01 08:00:00,20240301';
   const orphan = '2,9,2024-03-01 08:00:00,20240301';
   const link = (limit) => `foreignKeys: [{ columns: [up], model: a, as: up, ${limit} }]`;
@@ -126,6 +127,18 @@ describe('checking a spec', () => {
     ['two copies that differ', 1, [first, '1,2,2024-03-01 08:00:00,20240302'], `${versions}, partition: dt`],
     ['a repeat in one load date', 1, [first, first], `${versions}, partition: dt`],
     ['a repeat with dedupe', 0, [first, first], 'dedupe: { orderBy: dt }'],
+    [
+      'copies that differ between load dates, with dedupe',
+      1,
+      [first, '1,2,2024-03-01 08:00:00,20240302', orphan, orphan.replace('9', '8')],
+      daily,
+    ],
+    [
+      'copies that differ within a load date, with dedupe',
+      0,
+      [first, '1,2,2024-03-01 08:00:00,20240301', '1,1,2024-03-01 08:00:00,20240302'],
+      daily,
+    ],
     ['a NULL with dedupe', 1, [first, ',1,2024-03-01 08:00:00,20240301'], 'dedupe: { orderBy: dt }'],
     ['a NULL that where leaves out', 0, [first, ',1,2024-03-01 08:00:00,20240301'], 'where: id is not null'],
     ['an orphan with no limit', 0, [first, orphan], link('')],
