@@ -31,10 +31,10 @@ describe('history', () => {
   test('a snapshot with no date column takes the day of the build', async () => {
     const { write, build, run } = fileProject();
     const models = { dim_shop: { source: 'shop.csv', businessKey: ['id'], history: { kind: 'snapshot' } } };
-    vi.useFakeTimers({ toFake: ['Date'], now: new Date(2024, 0, 1, 0, 30) });
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.UTC(2024, 0, 1, 0, 30) });
     write('shop.csv', 'id', '1', '2');
     await build(models);
-    vi.setSystemTime(new Date(2024, 0, 2, 23, 30));
+    vi.setSystemTime(Date.UTC(2024, 0, 2, 23, 30));
     write('shop.csv', 'id', '1');
     await build(models, { date: '2024-01-02' });
 

@@ -180,3 +180,33 @@ describe('keys from text files', () => {
     ]);
   });
 });
+
+describe('a text file that drifts', () => {
+  test('keeps date and time keys when timestamps become digits', async () => {
+    const { write, build, run } = fileProject();
+    write('part.csv', 'id,since', '1,2024-01-01 08:00:00');
+    await build(versions());
+    write('part.csv', 'id,since', '2,20240102', '3,20240103090000');
+    await build(versions());
+
+    expect(await run('select id, part_key, since_date_key, since_time_key from dim_part')).toEqual([
+      `1|${keyOf('1', '2024-01-01 08:00:00')}|20240101|80000`,
+      `2|${keyOf('2', '2024-01-02')}|20240102|0`,
+      `3|${keyOf('3', '2024-01-03 09:00:00')}|20240103|90000`,
+    ]);
+  });
+
+  test('still knows its copies after a column has become text', async () => {
+    const { write, build } = fileProject();
+    const load = async (...rows) => {
+      write('part.csv', 'id,since,price,sold,release,dt', ...rows);
+      return faultsOf(await build(versions({ partition: 'dt' })));
+    };
+    await load('1,2024-01-01,1.5,TRUE,1.10,20240101', '2,2024-01-01,1.25,FALSE,beta,20240101');
+    expect(await load('1,2024-01-01,1.5,TRUE,1.10,20240102', '3,2024-01-01,n/a,x,beta,20240102')).toEqual([]);
+    expect(await load('1,2024-01-01,1.5,TRUE,1.10,20240103')).toEqual([]);
+    for (const values of ['1.51,TRUE,1.10', '1.5,FALSE,1.10', '1.5,TRUE,1.1']) {
+      expect(await load(`1,2024-01-01,${values},20240104`)).toEqual([expect.stringMatching(/copies differ/)]);
+    }
+  });
+});

@@ -79,6 +79,8 @@ export interface TableDialect {
   readonly publishing: 'transaction' | 'merge' | 'overwrite' | 'overwrite-partitions';
   /** Statements that a session needs before any other. */
   readonly settings: readonly string[];
+  /** Today's date in UTC, once the settings have run. */
+  readonly today: string;
   /** The most partitions that one INSERT is sure to write, and the error for more. */
   readonly partitionLimit?: { readonly count: number; readonly error: RegExp };
   relation(table: string): string;

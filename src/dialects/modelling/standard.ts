@@ -40,6 +40,7 @@ export function withFullOffset(dialect: Replacing, text: string): string {
 
 type Shared = Pick<ValueDialect, 'text' | 'decimalText' | 'timestampText' | 'hex' | 'sha1' | 'tryCast'> &
   Pick<ValueDialect, 'replace' | 'newestValue' | 'oldestValue' | 'groupable' | 'fromUtc'> &
+  Pick<TableDialect, 'today'> &
   Pick<TableDialect, 'destination' | 'relation' | 'relationInView' | 'rename' | 'insert' | 'overwrite' | 'createView'>;
 
 /** What most engines share. Each dialect amends it. */
@@ -63,6 +64,7 @@ export function standardModelling(base: Dialect, destination: Destination): Dial
     oldestValue: (value, time) => `min_by(${value}, ${time})`,
     groupable: (nested) => nested,
     fromUtc: (timestamp) => timestamp,
+    today: 'current_date',
     relation,
     relationInView: relation,
     rename: (from, to) => `alter table ${relation(from)} rename to ${relation(to)}`,

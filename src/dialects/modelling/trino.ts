@@ -49,6 +49,7 @@ export function trinoModelling(given: Destination): ModellingDialect {
     // Overwriting a whole Hive table fails on object stores and in a file metastore.
     publishing: iceberg ? 'merge' : 'overwrite-partitions',
     // At its default precision a Hive catalog rounds to milliseconds, which would merge versions and change keys.
+    today: "cast(current_timestamp at time zone 'UTC' as date)",
     settings: [...hiveCatalogs].map((name) => setting("timestamp_precision = 'NANOSECONDS'", name)),
     partitionLimit: { count: 100, error: /Exceeded limit of \d+ open writers/ },
     listSchemas: `show schemas from ${trino.name(catalog)}`,

@@ -12,10 +12,9 @@ export interface DateOptions {
 
 export const dateLiteral = (day: string): string => `date '${day}'`;
 
-/** By this machine's clock and zone, as its user and its scheduler see it. */
+/** In UTC, the one zone on which this machine and every engine agree: the day goes into keys. */
 export function today(): string {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return new Date().toISOString().slice(0, 10);
 }
 
 function parseDay(option: string, text: string | undefined): string | undefined {
@@ -39,7 +38,7 @@ export function loadRange(options: DateOptions, models: readonly Model[], buildD
   const undated = models.find(({ history }) => history !== undefined && history.column === undefined);
   if (undated && ((from ?? buildDay) !== buildDay || (to ?? buildDay) < buildDay)) {
     throw new KeyprobeError(
-      `${undated.name} is a snapshot with no date column, so it cannot be built for a past date or a future one: its source shows only today, ${buildDay}. Leave it out with --select, or build without dates.`,
+      `${undated.name} is a snapshot with no date column, so it cannot be built for a past date or a future one: its source shows only today, ${buildDay} in UTC. Leave it out with --select, or build without dates.`,
     );
   }
   return { from: from && dateLiteral(from), to: to && dateLiteral(to) };

@@ -7,7 +7,7 @@ import type { Model } from '../../spec/spec-schema.js';
 import { columnList, counted } from '../../wording.js';
 import { buildDayField, type Field, fieldNamed, type ModelPlan } from '../plan/model-plan.js';
 import { planModel, readSource, type Source, withColumns } from '../plan/plan-model.js';
-import { readStored, retiredColumns, type StoredTable, sourceColumnsOf } from '../plan/stored-table.js';
+import { printedColumns, readStored, retiredColumns, type StoredTable, sourceColumnsOf } from '../plan/stored-table.js';
 import { keyColumns, stateOf } from '../plan/table-state.js';
 import { runCount, type Site } from '../session.js';
 import { askExpressionTypes } from '../sources.js';
@@ -28,8 +28,8 @@ async function widenedTypes(site: Site, plan: ModelPlan, stored: StoredTable): P
     // A column with no value has its type by chance.
     const differs = old.kind !== type.kind;
     if (differs && (await isEmpty(built.relation, input.sql))) continue;
-    // Times that a file no longer settles, such as 01/02/2021 alone, need a format. As text they would mix spellings.
-    const staysTime = plan.source.kind === 'text-file' && isTime(old) && type.kind === 'text';
+    // As text, times would mix spellings and lose their date keys. One that cannot be read asks for a format.
+    const staysTime = isTime(old) && !isTime(type);
     const keepsType = staysTime || (differs && (await isEmpty(plan.source.relation, site.dialect.name(name))));
     types.set(name, keepsType ? old : commonType(old, type));
   }
@@ -65,7 +65,8 @@ export async function planAgainst(
   const types = stored && (await widenedTypes(site, planModel(dialect, model, source, buildDay), stored));
   const expressionTypes = await askExpressionTypes(site, planModel(dialect, model, source, buildDay, { types }));
   const planned = planModel(dialect, model, source, buildDay, { types, expressionTypes });
-  const plan = stored ? withColumns(planned, retiredColumns(planned, stored)) : planned;
+  const printedAs = stored && source.isTextFile ? printedColumns(planned, stored) : undefined;
+  const plan = stored ? withColumns({ ...planned, printedAs }, retiredColumns(planned, stored)) : planned;
   const warnings = outgrown.map(
     ({ name, type }) =>
       `${model.name}: ${name} has outgrown its type ${type.sql}, and needs ${fieldNamed(plan.fields, name).type.sql}. No key changes. Remove its "type" from the spec.`,

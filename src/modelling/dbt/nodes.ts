@@ -27,8 +27,8 @@ export interface Node {
 
 const rows = { select: slot('rows') };
 
-/** As in `keyprobe build`, this is the day of the machine that runs the load, and not the session's. */
-export const today = `date '${slot('run_started_at.astimezone().date()')}'`;
+/** As in `keyprobe build`, this is the day in UTC, which is the zone of `run_started_at`. */
+export const today = `date '${slot('run_started_at.date()')}'`;
 
 export const refTo = (model: string): string => `ref(${jinjaString(model)})`;
 

@@ -40,8 +40,6 @@ interface Lookups {
   files(): Promise<Session>;
 }
 
-const buildDay = 'current_date';
-
 /** The source's columns as the spec lists them, or else the name of one whose type it does not give. */
 function declaredColumns(model: Model): SourceColumn[] | string {
   const columns = [...model.columns].flatMap(([name, { type }]) => (type ? { name, type: parseColumnType(type) } : []));
@@ -92,12 +90,12 @@ async function planOne(model: Model, lookups: Lookups, notes: string[]): Promise
   if (isFile && dialect.engine !== 'duckdb') {
     notes.push(`${model.name}: the SQL reads the table ${source.relation} in place of the file ${model.source}.`);
   }
-  const plan = planModel(dialect, model, source, buildDay);
+  const plan = planModel(dialect, model, source, dialect.today);
   if (!plan.fields.some(({ rule }) => rule.expression)) return plan;
   const isThisEngine = database?.connection.dialect.engine === dialect.engine;
   const engine = isThisEngine ? database : dialect.engine === 'duckdb' ? await lookups.files() : undefined;
   return engine
-    ? planModel(dialect, model, source, buildDay, { expressionTypes: await askExpressionTypes(engine, plan) })
+    ? planModel(dialect, model, source, dialect.today, { expressionTypes: await askExpressionTypes(engine, plan) })
     : plan;
 }
 

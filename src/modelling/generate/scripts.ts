@@ -186,13 +186,14 @@ export function publishSection(plan: TablePlan): Section {
   return [`Publish ${name}`, [...rejects, ...publishLoad(plan, names.stage, name, mayRepeat(plan))]];
 }
 
-function loadSections(inputs: ScriptInputs, range: LoadRange): Section[] {
+function loadSections(inputs: ScriptInputs, range: LoadRange, guards: readonly Section[] = []): Section[] {
   const { dialect, plans, calendar } = inputs;
   const used = plans.flatMap((plan) => dateKeyQueries(plan, range));
   const dates = planDateTable(dialect, calendar, [...used, knownDateKeys(dialect)]);
   const stage = stageOf('dim_date');
   const sections: Section[] = [
     ['Settings', dialect.settings],
+    ...guards,
     guardSection(inputs),
     ...plans.flatMap((plan) => stageSections(inputs, plan, range)),
     ...plans.map(publishSection),
@@ -213,12 +214,11 @@ export function withBuildDay(plan: TablePlan, day: string): TablePlan {
   return { ...plan, source: { ...plan.source, inputs } };
 }
 
-/** It comes before the settings, so that today is that of the session's own time zone. */
 function pastDateGuard({ dialect, plans }: ScriptInputs, day: string): Section {
   const undated = plans.filter(({ model }) => model.history && model.history.column === undefined);
   const message = `${undated.map(({ model }) => model.name).join(', ')}: a snapshot with no date column cannot be built for a past date.`;
-  const guard = `select ${dialect.stopWhen(`${day} <> current_date`, message)} as load_date_check`;
-  return ['A source with no date column shows only today', undated.length > 0 ? [guard] : []];
+  const guard = `select ${dialect.stopWhen(`${day} <> ${dialect.today}`, message)} as load_date_check`;
+  return ['A source with no date column shows only today, in UTC', undated.length > 0 ? [guard] : []];
 }
 
 /** The files to run by hand or from a scheduler, in their order. */
@@ -229,7 +229,7 @@ export function scripts(inputs: ScriptInputs): GeneratedFile[] {
   const daily = render(
     inputs,
     ['Loads one date. Replace the load_date placeholder with a day such as 2021-01-02.', order],
-    [pastDateGuard(inputs, day), ...loadSections({ ...inputs, plans }, { from: day, to: day })],
+    loadSections({ ...inputs, plans }, { from: day, to: day }, [pastDateGuard(inputs, day)]),
   );
   const full = render(
     inputs,

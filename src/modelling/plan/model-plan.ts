@@ -71,6 +71,8 @@ export interface ModelPlan {
   readonly columns: readonly PlannedColumn[];
   /** The built column by which the table is partitioned. */
   readonly partition?: string;
+  /** A text file's column, and its earlier type: the text of rows from that time is printed, not as it was written. */
+  readonly printedAs?: readonly [column: string, type: string][];
 }
 
 /** A plan with the table that it builds, whose comment also depends on the parents' plans. */

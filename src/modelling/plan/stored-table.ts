@@ -79,6 +79,17 @@ export function readStored(plan: ModelPlan, stored: StoredTable, state?: TableSt
   return { kind: 'built', relation: dialect.relation(stored.name), inputs, carried };
 }
 
+/** The text columns whose stored values were once numbers or booleans, with that type. */
+export function printedColumns(plan: ModelPlan, stored: StoredTable): ModelPlan['printedAs'] {
+  const { inputs } = readStored(plan, stored);
+  return plan.fields.flatMap(({ name, type }): [string, string][] => {
+    const old = inputs.get(name)?.type;
+    const earlier = stored.state.printedAs?.find(([column]) => isSameName(column, name))?.[1];
+    const printed = old && ['decimal', 'float', 'boolean'].includes(old.kind) ? old.sql : earlier;
+    return type.kind === 'text' && printed ? [[name, printed]] : [];
+  });
+}
+
 export function columnChanges(plan: ModelPlan, stored: StoredTable, state: TableState): ColumnChange[] {
   const changeOf = (column: PlannedColumn): ColumnChange['change'] | undefined => {
     const old = findNamed(stored.columns, column.name);

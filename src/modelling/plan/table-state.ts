@@ -18,6 +18,8 @@ import {
 
 const format = 1;
 const markPattern = /\[keyprobe:(\d+):([\w-]*)\]/;
+// What only a table's past can tell stands before the mark, which generated SQL must be able to predict.
+const pastPattern = /\[keyprobe-printed:([\w-]*)\] \[keyprobe:[^\]]*\]$/;
 
 const stateSchema = z.object({
   /** The parts of the surrogate key in order: the source column, and how its text is made. */
@@ -31,6 +33,8 @@ const stateSchema = z.object({
   retired: z.array(z.string()).default([]),
   /** Source column, and the order of day and month that its file showed. */
   dayOrders: z.array(z.tuple([z.string(), z.string()])).optional(),
+  /** Source column, and the type that it had before it became text. */
+  printedAs: z.array(z.tuple([z.string(), z.string()])).optional(),
   /** A digest of all else that shaped the table or view. */
   digest: z.string().default(''),
 });
@@ -44,9 +48,13 @@ export function digestOf(content: unknown): string {
   return createHash('sha1').update(JSON.stringify(content)).digest('hex').slice(0, 10);
 }
 
-export function markedComment(description: string, state: Partial<TableState>): string {
-  // Base64 passes unchanged through every engine's way of printing a comment.
-  return `${description} [keyprobe:${format}:${Buffer.from(JSON.stringify(state)).toString('base64url')}]`;
+// Base64 passes unchanged through every engine's way of printing a comment.
+const encode = (content: unknown): string => Buffer.from(JSON.stringify(content)).toString('base64url');
+const decode = (text: string): object => JSON.parse(Buffer.from(text, 'base64url').toString());
+
+export function markedComment(description: string, { printedAs, ...state }: Partial<TableState>): string {
+  const past = printedAs?.length ? ` [keyprobe-printed:${encode(printedAs)}]` : '';
+  return `${description}${past} [keyprobe:${format}:${encode(state)}]`;
 }
 
 /** Undefined for a table that keyprobe did not build. */
@@ -57,7 +65,8 @@ export function readState(table: string, comment: string | undefined): TableStat
     throw new KeyprobeError(`${table} was built by a newer keyprobe (format ${version}). Upgrade keyprobe.`);
   }
   try {
-    return stateSchema.parse(JSON.parse(Buffer.from(encoded, 'base64url').toString()));
+    const past = comment?.match(pastPattern)?.[1];
+    return stateSchema.parse({ ...decode(encoded), printedAs: past ? decode(past) : undefined });
   } catch {
     return undefined;
   }
@@ -124,6 +133,7 @@ export function stateOf(plan: ModelPlan, parents: ParentKeys): TableState {
     }),
     retired: plan.columns.flatMap(({ kind, name }) => (kind === 'retired' ? name : [])),
     ...(dayOrders.length > 0 && { dayOrders }),
+    printedAs: plan.printedAs && [...plan.printedAs],
     digest: digestOf([
       plan.model.description,
       plan.dialect.engine !== 'duckdb' && (plan.dialect.destination.storage ?? 'parquet'),

@@ -10,6 +10,7 @@ import {
   fieldTime,
   inputColumn,
   inRange,
+  isKeyWidenedToText,
   type LoadRange,
   loadTime,
   selectTyped,
@@ -28,6 +29,7 @@ export type Check = {
 } & (
   | { readonly kind: 'rows' | 'null-keys' | 'duplicates' | 'filtered' | 'rejected' | 'no-load-date' }
   | { readonly kind: 'repeated' | 'displaced' | 'differing' | 'emptied' | 'rekeyed' | 'vanished' | 'stranded' }
+  | { readonly kind: 'two-spellings' }
   | {
       readonly kind: 'bad-time' | 'bad-float' | 'lossy' | 'merged' | 'lossy-expression' | 'rounded';
       readonly field: Field;
@@ -87,6 +89,11 @@ export function valueScan(plan: ModelPlan, table: string): Scan {
   };
 }
 
+function badFloats(plan: ModelPlan, field: Field, value: string, among: string): Check {
+  const counts = counting(plan, `${among} and not ${isWholeFloat(value)}`, value);
+  return { kind: 'bad-float', field, name: `bad_floats_${field.position + 1}`, ...counts };
+}
+
 function rowScan(plan: ModelPlan, stage: string): Scan {
   const { loadDate } = plan;
   const checks: Check[] = [...valueScan(plan, stage).checks];
@@ -99,8 +106,7 @@ function rowScan(plan: ModelPlan, stage: string): Scan {
     const value = storedValue(plan, field);
     const { codes, expression } = field.rule;
     if (field.type.kind === 'float' && plan.businessKey.includes(field)) {
-      const counts = counting(plan, `${value.sql} is not null and not ${isWholeFloat(value.sql)}`, value.sql);
-      checks.push({ kind: 'bad-float', field, name: `bad_floats_${field.position + 1}`, ...counts });
+      checks.push(badFloats(plan, field, value.sql, `${value.sql} is not null`));
     }
     if (codes?.size) {
       // After an expression, a code with no label is known by having kept its own text.
@@ -169,6 +175,10 @@ export function inputScan(plan: ModelPlan, reading: Reading, range: LoadRange): 
     if (field.cleanedTypeIsAssumed) {
       const count = countWhere(passing(expressionLoses(plan, field)));
       checks.push({ kind: 'lossy-expression', field, name: `misfit_results_${suffix}`, count });
+    }
+    if (isKeyWidenedToText(plan, field) && reading.inputs.get(field.name)?.type.kind === 'float') {
+      converted.push(field);
+      checks.push(badFloats(plan, field, input, passing(`${input} is not null`)));
     }
     const { loses } = conversionOf(plan, reading, field, input);
     if (loses === undefined) continue;

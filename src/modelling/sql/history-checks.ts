@@ -1,5 +1,8 @@
+import { parseColumnType } from '../../dialects/column-type.js';
+import { isTime } from '../../dialects/modelling/types.js';
 import { type Field, type ModelPlan, mayRepeat } from '../plan/model-plan.js';
 import { keyFields, type Scan } from './checks.js';
+import { convert } from './convert.js';
 import { countWhere, parenthesised, select } from './layout.js';
 import {
   allCopies,
@@ -11,6 +14,7 @@ import {
   type Tables,
 } from './load-rows.js';
 import { fieldTime, type LoadRange, selectRows, storedValue, surrogateKey } from './rows.js';
+import { dayOf, toTimestamp } from './times.js';
 
 // The validation of a stage against other load dates, and against the rows already built.
 
@@ -33,11 +37,42 @@ function repeatScan(plan: ModelPlan, loadDate: Field, tables: Tables): Scan {
   };
 }
 
-/** A file's key has another spelling than before, as `2021-01-01` where it had `2021-01-01 00:00:00`. */
+/** Whether a history value can be a date in one row, and the start of that day in another, which has another key. */
+function mixesDatesAndTimes({ history, loadDate }: ModelPlan): boolean {
+  // A load date is replaced as a whole, however it is spelled.
+  if (!history || history === loadDate || history.rule.format !== undefined) return false;
+  return !isTime(history.type) || (history.hashedAsWritten && history.type.kind === 'timestamp');
+}
+
+/** The versions that are a date in one of the stage's load dates, and a midnight in another. */
+function midnightScan(plan: ModelPlan, history: Field, stage: string): Scan {
+  const parts = plan.businessKey.map((_, index) => `part_${index + 1}`);
+  const rows = select(
+    [
+      `${keyOf(plan, 's')} as keyprobe_key`,
+      ...plan.businessKey.map((field, index) => `${storedValue(plan, field, 's').sql} as ${parts[index]}`),
+      `${fieldTime(plan, history, storedValue(plan, history, 's'))} as keyprobe_time`,
+    ],
+    `from ${stage} s`,
+  );
+  const groups = select(
+    ['keyprobe_time'],
+    `from ${parenthesised(rows)} r`,
+    `where keyprobe_time = ${toTimestamp(plan.dialect, dayOf('keyprobe_time'))}`,
+    `group by ${parts.join(', ')}, keyprobe_time`,
+    'having min(keyprobe_key) <> max(keyprobe_key)',
+  );
+  return {
+    from: `${parenthesised(groups)} midnights`,
+    checks: [{ kind: 'two-spellings', name: 'two_spellings', count: 'count(*)' }],
+  };
+}
+
+/** A key has another spelling than before, as `2021-01-01` where it had `2021-01-01 00:00:00`. */
 function rekeyScan(plan: ModelPlan, stage: string, built: string): Scan[] {
   const hasSpellings = (field: Field): boolean =>
     field.hashedAsWritten && field.type.kind !== 'integer' && (field.type.kind !== 'text' || field === plan.history);
-  if (!keyFields(plan).some(hasSpellings)) return [];
+  if (!keyFields(plan).some(hasSpellings) && !mixesDatesAndTimes(plan)) return [];
   const value = (field: Field, alias: string): string =>
     field === plan.history
       ? fieldTime(plan, field, storedValue(plan, field, alias))
@@ -70,25 +105,40 @@ function overwritesPartitions({ dialect }: ModelPlan): boolean {
 }
 
 export function historyScans(plan: ModelPlan, tables: Tables): Scan[] {
-  const { loadDate } = plan;
+  const { loadDate, history } = plan;
   const { stage, built } = tables;
   const scans = built === undefined ? [] : rekeyScan(plan, stage, built);
   if (!loadDate) return scans;
-  if (mayRepeat(plan)) return [...scans, repeatScan(plan, loadDate, tables)];
+  if (mayRepeat(plan)) {
+    const midnights = history && mixesDatesAndTimes(plan) ? [midnightScan(plan, history, stage)] : [];
+    return [...scans, ...midnights, repeatScan(plan, loadDate, tables)];
+  }
   const mayBeRespelled = built !== undefined && loadDate.type.kind === 'text' && overwritesPartitions(plan);
   return mayBeRespelled ? [...scans, emptiedScan(plan, loadDate, stage, built, false)] : scans;
 }
 
+/** A value as copies are compared. A file's `1.5` and `TRUE` may have been stored as `1.50` and `true`. */
+function comparedValue(plan: ModelPlan, field: Field): string {
+  const { dialect } = plan;
+  const value = storedValue(plan, field, 'c');
+  const { sql, type } = value;
+  if (type.kind === 'nested') return dialect.groupable(sql);
+  const printed = plan.printedAs?.find(([name]) => name === field.name)?.[1];
+  if (printed === undefined) return sql;
+  const earlier = parseColumnType(printed);
+  if (earlier.kind === 'boolean')
+    return `case when lower(${sql}) in ('true', 'false') then lower(${sql}) else ${sql} end`;
+  const number = convert(dialect, value, earlier);
+  return `case when ${number.loses} then ${sql} else coalesce(${dialect.text(number.sql)}, ${sql}) end`;
+}
+
 /** What must also be checked once a version is in two load dates. The copies must agree on `compared`. */
 export function repeatScans(plan: ModelPlan, tables: Tables, compared: readonly Field[] = plan.fields): Scan[] {
-  const { dialect, loadDate } = plan;
+  const { loadDate } = plan;
   if (!loadDate || !mayRepeat(plan)) return [];
   const values = compared
     .filter((field) => field !== loadDate && !keyFields(plan).includes(field))
-    .map((field) => {
-      const { sql, type } = storedValue(plan, field, 'c');
-      return `${type.kind === 'nested' ? dialect.groupable(sql) : sql} as value_${field.position + 1}`;
-    });
+    .map((field) => `${comparedValue(plan, field)} as value_${field.position + 1}`);
   const variants = select([`distinct ${keyOf(plan, 'c')}`, ...values], `from ${allCopies(plan, tables, true)} c`);
   const groups = select(['count(*) as variants'], `from ${parenthesised(variants)} v`, `group by ${keyOf(plan, 'v')}`);
   const differing: Scan = {

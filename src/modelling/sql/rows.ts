@@ -26,13 +26,17 @@ export function storedValue({ dialect }: ModelPlan, field: Field, alias?: string
   return { sql: `${alias ? `${alias}.` : ''}${dialect.name(field.holder)}`, type: field.type };
 }
 
+/** Such a column still hashes a number by the recipe: 7.00 is 7. */
+export function isKeyWidenedToText({ businessKey }: ModelPlan, field: Field): boolean {
+  const { type, rule, hashedAsWritten } = field;
+  return type.kind === 'text' && rule.type === undefined && !hashedAsWritten && businessKey.includes(field);
+}
+
 export function conversionOf(plan: ModelPlan, reading: Reading, field: Field, inputSql?: string): Conversion {
   const input = reading.inputs.get(field.name);
   if (!input) return { sql: `cast(null as ${field.type.sql})` };
   const value = { ...input, sql: inputSql ?? input.sql };
-  // A key column that was widened to text still hashes a number by the recipe: 7.00 is 7.
-  const isWidened = field.type.kind === 'text' && field.rule.type === undefined && !field.hashedAsWritten;
-  if (isWidened && plan.businessKey.includes(field)) return { sql: keyText(plan.dialect, value) };
+  if (isKeyWidenedToText(plan, field)) return { sql: keyText(plan.dialect, value) };
   return convert(plan.dialect, value, field.type, field.rule.format);
 }
 
@@ -78,7 +82,7 @@ function historyPart(plan: ModelPlan, reading: Reading, field: Field): string {
   if (!asText) return historyText(plan.dialect, fieldValue(plan, field), timeColumn(plan, field), field.rule.format);
   const { dialect } = plan;
   const time = timeColumn(plan, field);
-  const hasClock = dialect.matches(inputColumn(field), ':');
+  const hasClock = dialect.matches(inputColumn(field), ':|^ *[0-9]{14} *$');
   return `case when ${hasClock} then ${dialect.timestampText(time)} else ${dialect.text(dayOf(time))} end`;
 }
 

@@ -48,6 +48,11 @@ export function faultOf(plan: ModelPlan, check: Check): Fault | undefined {
         `whose key ${keyList(plan)} is spelled differently than when it was built`,
         'Spell it as before, or build anew with --full-refresh.',
       );
+    case 'two-spellings':
+      return key(
+        `whose ${plan.history?.name} is a date in one load date, and the midnight of that date in another`,
+        'Those give one version two keys. Spell it one way, or give the column "type: timestamp".',
+      );
     case 'orphans': {
       const { fields, parent, maxOrphans } = check.link;
       if (maxOrphans === undefined) return undefined;
