@@ -34,6 +34,6 @@ export interface Dialect {
   readonly columnsPerScan: number;
   /** Whether a WITH query that is used twice is run once. Trino and Hive run it again at each use. */
   readonly sharesSubqueries: boolean;
-  /** The text that a text partition column reads as in its NULL partition, where that is not NULL. */
-  readonly nullPartition?: string;
+  /** The text that a text partition column reads as in its NULL partition, where that may not be NULL. */
+  nullPartition?(type: ColumnType): string;
 }

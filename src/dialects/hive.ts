@@ -2,6 +2,8 @@ import type { Dialect } from './dialect.js';
 import { bucketsPerHalving, distinctFromBuckets } from './log-bucket-sketch.js';
 import { standard } from './standard.js';
 
+export const nullPartitionFolder = '__HIVE_DEFAULT_PARTITION__';
+
 export const hive: Dialect = {
   ...standard,
   engine: 'hive',
@@ -20,7 +22,8 @@ export const hive: Dialect = {
   // GROUP BY tells 0.0 from -0.0, though they compare equal.
   comparable: (expression, type) => (type.kind === 'float' ? `if(${expression} = 0, 0, ${expression})` : expression),
   dayNumber: (expression) => `datediff(${expression}, date '1970-01-01')`,
-  nullPartition: '__HIVE_DEFAULT_PARTITION__',
+  // It reads as the name of its folder, cut to the column's length.
+  nullPartition: ({ precision }) => nullPartitionFolder.slice(0, precision),
   // No estimator is common to Hive 2, 3 and 4.
   distinctEstimate: {
     aggregate(expression, type) {

@@ -1,5 +1,5 @@
 import type { Dialect } from './dialect.js';
-import { hive } from './hive.js';
+import { hive, nullPartitionFolder } from './hive.js';
 import { standard } from './standard.js';
 
 export const spark: Dialect = {
@@ -9,6 +9,7 @@ export const spark: Dialect = {
     type.kind === 'nested' ? `cast(${expression} as string)` : hive.toText(expression, type),
   // Spark cannot group by a map.
   comparable: (expression, type) => (/\bmap</i.test(type.sql) ? `to_json(${expression})` : expression),
-  nullPartition: undefined,
+  // In a Hive-format table it reads as the name of its folder, though a filter still finds it by IS NULL.
+  nullPartition: () => nullPartitionFolder,
   distinctEstimate: standard.distinctEstimate,
 };

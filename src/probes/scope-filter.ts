@@ -66,9 +66,7 @@ function isAmong(column: ScopeColumn, chosen: readonly Row[], all: readonly Row[
   const listed = runs.filter((run) => !isRange(run)).flat();
   if (wanted.has(null)) {
     terms.push(`${name} is null`);
-    // Apache Hive reads a text column's NULL partition as the name of its folder, cut to the column's length.
-    if (dialect.engine === 'hive' && type.kind === 'text')
-      listed.push('__HIVE_DEFAULT_PARTITION__'.slice(0, type.precision));
+    if (dialect.nullPartition && type.kind === 'text') listed.push(dialect.nullPartition(type));
   }
   const values = listed.map(literal).join(', ');
   if (listed.length > 0) terms.unshift(listed.length === 1 ? `${name} = ${values}` : `${name} in (${values})`);

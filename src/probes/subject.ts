@@ -19,9 +19,8 @@ export interface Subject {
 function columnsWithNulls({ table, dialect, filter }: Subject): string | undefined {
   const markers = table.columns.map(({ name, type }) => {
     const isTextPartition = type.kind === 'text' && table.partitionColumns.some((partition) => partition.name === name);
-    // A VARCHAR(5) column reads only the first five characters of it.
-    const marker =
-      isTextPartition && dialect.nullPartition && dialect.string(dialect.nullPartition.slice(0, type.precision));
+
+    const marker = isTextPartition && dialect.nullPartition && dialect.string(dialect.nullPartition(type));
     return marker && filter?.includes(marker) ? marker : undefined;
   });
   if (!markers.some(Boolean)) return undefined;
