@@ -1,3 +1,4 @@
+import { nullPartitionFolder } from '../../dialects/hive.js';
 import { dialects } from '../../dialects/index.js';
 import { messageOf } from '../../errors.js';
 import type { Connection, Row } from '../connection.js';
@@ -6,8 +7,6 @@ import type { DeclaredKeys } from './declared-keys.js';
 import { readDescription } from './description.js';
 import type { HiveEngine } from './settings.js';
 
-const nullPartition = '__HIVE_DEFAULT_PARTITION__';
-
 /** Spark's words for a table whose partitions the metastore does not hold, such as one of Delta Lake or Iceberg. */
 const partitionsUnlisted = /partition management|partition metadata is not stored/i;
 
@@ -15,7 +14,7 @@ const partitionsUnlisted = /partition management|partition metadata is not store
 function readPartitionName(name: string): Row {
   return name.split('/').map((part) => {
     const value = part.slice(part.indexOf('=') + 1);
-    if (value === nullPartition) return null;
+    if (value === nullPartitionFolder) return null;
     return value.replace(/%([0-9A-F]{2})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
   });
 }
