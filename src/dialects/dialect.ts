@@ -23,6 +23,8 @@ export interface Dialect {
   toText(expression: string, type: ColumnType): string;
   /** The value in a form that groups and joins as it compares. */
   comparable(expression: string, type: ColumnType): string;
+  /** The same value, where the engine would otherwise believe a declared constraint about it. */
+  disguise?(expression: string): string;
   /** The MD5 of a text, in hex. */
   md5(expression: string): string;
   /** Days from 1970 to a date. */

@@ -21,6 +21,8 @@ export const hive: Dialect = {
   },
   // GROUP BY tells 0.0 from -0.0, though they compare equal.
   comparable: (expression, type) => (type.kind === 'float' ? `if(${expression} = 0, 0, ${expression})` : expression),
+  // The optimizer drops a GROUP BY or a NULL test on a column declared RELY, but cannot see through rand().
+  disguise: (expression) => `if(rand() < 2, ${expression}, null)`,
   dayNumber: (expression) => `datediff(${expression}, date '1970-01-01')`,
   // It reads as the name of its folder, cut to the column's length.
   nullPartition: ({ precision }) => nullPartitionFolder.slice(0, precision),

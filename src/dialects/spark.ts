@@ -11,5 +11,6 @@ export const spark: Dialect = {
   comparable: (expression, type) => (/\bmap</i.test(type.sql) ? `to_json(${expression})` : expression),
   // In a Hive-format table it reads as the name of its folder, though a filter still finds it by IS NULL.
   nullPartition: () => nullPartitionFolder,
+  disguise: undefined,
   distinctEstimate: standard.distinctEstimate,
 };

@@ -31,7 +31,12 @@ export async function countKey(subject: Subject, columns: readonly Column[]): Pr
     rowsWhere(anyNull.join(' or ')),
     ...anyNull.map(rowsWhere),
   ];
-  const groups = `select ${names.join(', ')}, count(*) as n from ${projection(subject, columns)} p group by ${names.join(', ')}`;
+  const { disguise } = subject.dialect;
+  const plain = projection(subject, columns);
+  const values = disguise
+    ? `(select ${names.map((name) => `${disguise(name)} as ${name}`).join(', ')} from ${plain} q)`
+    : plain;
+  const groups = `select ${names.join(', ')}, count(*) as n from ${values} p group by ${names.join(', ')}`;
   const sql = `select ${aggregates.join(', ')} from (${groups}) g`;
   const [rows = 0, distinct = 0, nullRows = 0, ...nullsByColumn] = await askCounts(subject, activityOf(columns), sql);
   return { rows, nullRows, distinct, duplicateRows: rows - nullRows - distinct, nullsByColumn };

@@ -100,6 +100,16 @@ describeEngines('verdicts', (sandbox) => {
     expect(await checked('regional', ['id', 'region'])).toMatchObject({ verdict: 'broken-key', key: { nullRows: 1 } });
   });
 
+  test.runIf(sandbox.engine === 'hive')('does not believe a declared key beneath a view', async () => {
+    await sandbox.run(
+      'create table promised (id int, tag string, primary key (id) disable novalidate rely) stored as orc',
+      "insert into promised values (1, 'a'), (null, 'a'), (2, 'a')",
+      'create view newest as select id from promised where tag = (select max(tag) from promised)',
+    );
+    expect(await checked('newest', ['id'])).toMatchObject({ verdict: 'broken-key', key: { nullRows: 1 } });
+    expect((await profiled('newest')).verdict).not.toBe('key');
+  });
+
   test('takes 0.0 and -0.0 as one value', async () => {
     await sandbox.createTable('zeros', { x: 'double' }, [['0.0'], ['-0.0'], ['1.5']]);
     expect(await checked('zeros', ['x'])).toMatchObject({ verdict: 'broken-key', key: { duplicateRows: 1 } });
