@@ -153,8 +153,8 @@ class KeyChooser {
 }
 
 /**
- * The key that the table was likeliest meant to have, with its exact counts: proven, or spoiled by no more than
- * the tolerance. Undefined where it is proven that no set of columns is a key, and none is evident.
+ * The key that the table was likeliest meant to have, with its exact counts: proven, or broken as `Spoiling`
+ * judges it. Undefined where it is proven that no set of columns is a key, and none is evident.
  */
 export async function chooseKey(search: KeySearch, ranking: Ranking): Promise<Counted | undefined> {
   const chosen = await new KeyChooser(search, ranking).choose();

@@ -1,3 +1,4 @@
+import { nullPartitionFolder } from '../../dialects/hive.js';
 import type { Field, ModelPlan, Reading } from '../plan/model-plan.js';
 import { type Conversion, convert } from './convert.js';
 import { hashParts, keyText, type Value } from './key-text.js';
@@ -109,7 +110,7 @@ export function inRange(plan: ModelPlan, range: LoadRange, value?: Value): strin
   const test = from === to ? `= ${from}` : from && to ? `between ${from} and ${to}` : from ? `>= ${from}` : `<= ${to}`;
   if (!needsReading(loadDate)) return `${day} ${test}`;
   const spellsNull = plan.dialect.engine === 'hive' && given.type.kind === 'text';
-  const isNotNull = spellsNull ? `${given.sql} <> '__HIVE_DEFAULT_PARTITION__'` : isGiven(given);
+  const isNotNull = spellsNull ? `${given.sql} <> '${nullPartitionFolder}'` : isGiven(given);
   return `coalesce(${day} ${test}, ${isNotNull})`;
 }
 

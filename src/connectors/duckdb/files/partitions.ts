@@ -1,6 +1,7 @@
 import { dirname, relative, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { duckdb } from '../../../dialects/duckdb.js';
+import { nullPartitionFolder } from '../../../dialects/hive.js';
 import { KeyprobeError } from '../../../errors.js';
 import type { Row, Table } from '../../connection.js';
 
@@ -11,7 +12,6 @@ export interface FolderColumn {
   readonly hasNullWord: boolean;
 }
 
-const nullValue = '__HIVE_DEFAULT_PARTITION__';
 // DuckDB used to write this instead. It is NULL only among numbers or dates, where it cannot be a value.
 const nullWord = 'NULL';
 
@@ -21,7 +21,7 @@ export function isPartitionFolder(name: string): boolean {
 
 function partitionValue(folderName: string): string | null {
   const value = folderName.slice(folderName.indexOf('=') + 1);
-  return value === nullValue ? null : percentDecode(value);
+  return value === nullPartitionFolder ? null : percentDecode(value);
 }
 
 /** The `name=value` folders on the way to a file. */
