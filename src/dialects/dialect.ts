@@ -30,12 +30,12 @@ export interface Dialect {
   /** Days from 1970 to a date. */
   dayNumber(expression: string): string;
   readonly distinctEstimate: DistinctEstimate;
-  /** An aggregate that counts the distinct values of a BIGINT from 0 to below `size`. */
-  countDistinctCodes(expression: string, size: bigint): string;
+  /** An aggregate that counts the distinct values of a BIGINT from 0 to below `size`, where those fit a bitmap. */
+  countInBitmap?(expression: string, size: bigint): string | undefined;
   /** Keeps one statement within what the engine compiles quickly. */
   readonly columnsPerScan: number;
-  /** Whether a WITH query that is used twice is run once. Trino and Hive run it again at each use. */
-  readonly sharesSubqueries: boolean;
+  /** A quick hash of some values, on an engine that has `as materialized`. The others run a WITH query at each use. */
+  hash?(expressions: readonly string[], bits: 32 | 64): string;
   /** The text that a text partition column reads as in its NULL partition, where that may not be NULL. */
   nullPartition?(type: ColumnType): string;
 }

@@ -7,10 +7,13 @@ const largestBitmap = 2n ** 29n;
 export const duckdb: Dialect = {
   ...standard,
   engine: 'duckdb',
-  countDistinctCodes: (expression, size) =>
+  countInBitmap: (expression, size) =>
     size <= largestBitmap
       ? `coalesce(bit_count(bitstring_agg(${expression}, 0::bigint, ${size}::bigint)), 0)`
-      : standard.countDistinctCodes(expression, size),
+      : undefined,
   columnsPerScan: 1000,
-  sharesSubqueries: true,
+  hash(expressions, bits) {
+    const hash = `hash(${expressions.join(', ')})`;
+    return bits === 64 ? hash : `cast(${hash} >> 32 as uinteger)`;
+  },
 };

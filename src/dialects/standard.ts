@@ -12,7 +12,5 @@ export const standard: Omit<Dialect, 'engine'> = {
   md5: (expression) => `md5(${expression})`,
   dayNumber: (expression) => `date_diff('day', date '1970-01-01', ${expression})`,
   distinctEstimate: { aggregate: (expression) => `approx_count_distinct(${expression})`, read: (n) => n, margin: 1.2 },
-  countDistinctCodes: (expression) => `count(distinct ${expression})`,
   columnsPerScan: 100,
-  sharesSubqueries: false,
 };

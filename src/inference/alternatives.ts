@@ -1,6 +1,7 @@
 import { accidentOf, isTime, looksLikeCode, noteworthyCost, pairsByChance } from './evidence.js';
 import { isSubset } from './search/column-set.js';
-import { type KeySearch, manyRows, type Ranking } from './search/key-search.js';
+import type { KeySearch, Ranking } from './search/key-search.js';
+import { manyRows } from './search/slices.js';
 import { type Columns, columnSetOf, without } from './survey.js';
 
 const mostAlternatives = 3;

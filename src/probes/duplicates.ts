@@ -2,10 +2,10 @@ import type { Duplicate, KeyReport } from '../result/report.js';
 import { askCounts, type Column, equalSlots, projection, type Subject, shortText, slots } from './subject.js';
 
 /** A subquery of the NULL-free combinations that repeat, with their row count `n`. */
-export function repeatedCombinations(subject: Subject, key: readonly Column[], where = ''): string {
+export function repeatedCombinations(subject: Subject, key: readonly Column[]): string {
   const names = slots(key);
   const present = names.map((name) => `${name} is not null`).join(' and ');
-  const rows = projection(subject, key, where);
+  const rows = projection(subject, key);
   return `(select ${names.join(', ')}, count(*) as n from ${rows} p where ${present} group by ${names.join(', ')} having count(*) > 1)`;
 }
 

@@ -1,4 +1,5 @@
 import { columnList } from '../wording.js';
+import { canHash, countIfHashesDiffer } from './hashes.js';
 import type { ColumnStatistics } from './statistics.js';
 import { askCounts, type Column, projection, rowsOf, type Subject, slots } from './subject.js';
 
@@ -77,17 +78,33 @@ export function packColumns(
   return { code: `case when ${inRange.join(' and ')} then ${code} end`, size };
 }
 
-/** As `countKey`, but faster where the statistics show that the columns fit into one integer. */
-export async function countKeyQuickly(subject: Subject, columns: readonly ColumnStatistics[]): Promise<KeyCount> {
+function withoutNulls(columns: readonly Column[], rows: number, distinct: number): KeyCount {
+  return { rows, nullRows: 0, distinct, duplicateRows: rows - distinct, nullsByColumn: columns.map(() => 0) };
+}
+
+/**
+ * As `countKey`, but faster where the statistics show that the columns fit into one integer. `likelyKey` tries hashes
+ * on the others, which is faster for a key and wasted on anything else.
+ */
+export async function countKeyQuickly(
+  subject: Subject,
+  columns: readonly ColumnStatistics[],
+  likelyKey = false,
+): Promise<KeyCount> {
+  const { dialect } = subject;
   const plain = columns.map(({ column }) => column);
   const packed = packColumns(subject, columns);
+  const inBitmap = packed && dialect.countInBitmap?.('code', packed.size);
+  if (likelyKey && !inBitmap && canHash(subject, plain)) {
+    const rows = await countIfHashesDiffer(subject, activityOf(plain), plain);
+    if (rows !== undefined) return withoutNulls(plain, rows, rows);
+  }
   if (packed) {
     const codes = `select ${packed.code} as code from ${rowsOf(subject)} t`;
-    const sql = `select count(*), count(code), ${subject.dialect.countDistinctCodes('code', packed.size)} from (${codes}) p`;
+    const sql = `select count(*), count(code), ${inBitmap ?? 'count(distinct code)'} from (${codes}) p`;
     const [rows = 0, coded, distinct = 0] = await askCounts(subject, activityOf(plain), sql);
     // Rows written since the statistics may lie outside the ranges.
-    if (coded === rows)
-      return { rows, nullRows: 0, distinct, duplicateRows: rows - distinct, nullsByColumn: plain.map(() => 0) };
+    if (coded === rows) return withoutNulls(plain, rows, distinct);
   }
   return countKey(subject, plain);
 }

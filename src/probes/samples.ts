@@ -1,13 +1,6 @@
 import { repeatedCombinations } from './duplicates.js';
 import { type Column, equalSlots, projection, type Row, type Subject, shortText, slots } from './subject.js';
 
-/** The rows in which one column lies in a range. Rows that agree in that column are all in it or all outside. */
-export interface Slice {
-  readonly column: Column;
-  readonly from: string;
-  readonly to: string;
-}
-
 async function fetchTexts(
   subject: Subject,
   activity: string,
@@ -33,14 +26,10 @@ export function sampleCollisions(
   key: readonly Column[],
   others: readonly Column[],
   limit: number,
-  slice?: Slice,
 ): Promise<Row[]> {
-  const { dialect } = subject;
-  const bounds = slice && [slice.from, slice.to].map((end) => dialect.literal(end, slice.column.type));
-  const where = slice ? `where t.${dialect.name(slice.column.name)} between ${bounds?.join(' and ')}` : '';
   const columns = [...key, ...others];
   // Far fewer groups than rows, so that the rows that come back meet in pairs.
-  const groups = `(select * from ${repeatedCombinations(subject, key, where)} g limit ${Math.ceil(limit / 4)})`;
-  const rows = `(select ${slots(columns, 'r.c').join(', ')} from ${projection(subject, columns, where)} r join ${groups} d on ${equalSlots(key, 'r', 'd')} limit ${limit})`;
+  const groups = `(select * from ${repeatedCombinations(subject, key)} g limit ${Math.ceil(limit / 4)})`;
+  const rows = `(select ${slots(columns, 'r.c').join(', ')} from ${projection(subject, columns)} r join ${groups} d on ${equalSlots(key, 'r', 'd')} limit ${limit})`;
   return fetchTexts(subject, 'fetching counterexamples', columns, rows);
 }

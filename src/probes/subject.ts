@@ -39,11 +39,33 @@ export function rowsOf(subject: Subject, portable = false): string {
     : `(select ${columnsWithNulls(subject) ?? '*'} from ${relation} where ${filter})`;
 }
 
+function narrowedBy(subject: Subject, condition: string): Subject {
+  const { filter } = subject;
+  return { ...subject, narrowed: true, filter: filter === undefined ? condition : `${filter} and ${condition}` };
+}
+
 /** The rows in scope that have one of the given values in a column. */
 export function narrowedTo(subject: Subject, { name, type }: Column, values: readonly string[]): Subject {
-  const { dialect, filter } = subject;
-  const condition = `${dialect.name(name)} in (${values.map((value) => dialect.literal(value, type)).join(', ')})`;
-  return { ...subject, narrowed: true, filter: filter === undefined ? condition : `${filter} and ${condition}` };
+  const { dialect } = subject;
+  return narrowedBy(
+    subject,
+    `${dialect.name(name)} in (${values.map((value) => dialect.literal(value, type)).join(', ')})`,
+  );
+}
+
+/** The rows in which one column lies in a range. Rows that agree in that column are all in it or all outside. */
+export interface Slice {
+  readonly column: Column;
+  readonly from: string;
+  readonly to: string;
+}
+
+export function slicedTo(subject: Subject, { column: { name, type }, from, to }: Slice): Subject {
+  const { dialect } = subject;
+  return narrowedBy(
+    subject,
+    `${dialect.name(name)} between ${dialect.literal(from, type)} and ${dialect.literal(to, type)}`,
+  );
 }
 
 /** A column of the rows aliased `t`, in the form in which it is grouped and joined. */

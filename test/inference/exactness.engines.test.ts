@@ -178,6 +178,18 @@ describeEngines('verdicts', (sandbox) => {
     expect(table.columns[5].distinct).toBeLessThanOrEqual(100);
   });
 
+  test('lists the minimal keys of a table that is large enough to be tried on slices first', async () => {
+    const columns = 'cast(floor(i / 3.0) / 100 as decimal(12,2)) as a, i % 3 as b, i % 70001 as c, i % 1000 as d';
+    await sandbox.run(`create table wheels as select ${columns} from ${numbers(sandbox.engine, 201_000)}`);
+    expect((await profiled('wheels', { all: true })).minimalKeys.map(String).sort()).toEqual([
+      'a,b',
+      'a,c',
+      'a,d',
+      'b,c',
+      'c,d',
+    ]);
+  });
+
   test('links a child to a parent with history, and counts orphans', async () => {
     const days = ['2024-05-01', '2024-05-02'];
     await sandbox.createTable(

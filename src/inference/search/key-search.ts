@@ -1,6 +1,6 @@
 import { countKeyQuickly, isKey, type KeyCount } from '../../probes/key-count.js';
-import { type Slice, sampleCollisions } from '../../probes/samples.js';
-import { isShortened } from '../../probes/subject.js';
+import { sampleCollisions } from '../../probes/samples.js';
+import { slicedTo } from '../../probes/subject.js';
 import {
   type Columns,
   columnSetOf,
@@ -16,6 +16,7 @@ import type { ColumnSet } from './column-set.js';
 import { DifferenceSets } from './difference-sets.js';
 import { visitMinimalHittingSets } from './hitting-sets.js';
 import { RowSample } from './row-sample.js';
+import { manyRows, sliceFor } from './slices.js';
 
 /** Orders candidates, the lowest cost first. */
 export interface Ranking {
@@ -29,9 +30,6 @@ export interface Counted {
   readonly count: KeyCount;
 }
 
-/** Below this many rows, a whole probe costs about as much as one on a slice. */
-export const manyRows = 200_000;
-const sliceShare = 1 / 64;
 const pairsPerRefutation = 16;
 const nearMisses = 24;
 const stepsPerRanking = 20_000;
@@ -64,7 +62,10 @@ export class KeySearch {
   /** Counts exactly, in the engine. */
   async count(columns: Columns): Promise<KeyCount> {
     const set = columnSetOf(columns);
-    const count = this.counts.get(set)?.count ?? (await countKeyQuickly(this.survey.subject, columns));
+    const { subject, rows } = this.survey;
+    const likelyKey =
+      rows >= manyRows && !this.differences.hasTwins && this.isUnrefuted(columns) && this.haveRoomFor(columns);
+    const count = this.counts.get(set)?.count ?? (await countKeyQuickly(subject, columns, likelyKey));
     this.counts.set(set, { columns, count });
     if (!isKey(count) && columns.every(({ eligible }) => eligible)) this.differences.addRefuted(set);
     return count;
@@ -76,8 +77,12 @@ export class KeySearch {
 
   /** Whether nothing seen so far refutes the columns. It sends no query. */
   mayBeKey(columns: Columns): boolean {
-    const open = columns.every(({ eligible }) => eligible) && this.differences.allMetBy(columnSetOf(columns));
-    return open && this.passesSample(columns) && !this.differences.hasTwins;
+    return this.isUnrefuted(columns) && this.passesSample(columns) && !this.differences.hasTwins;
+  }
+
+  /** Whether the columns have no NULL and tell apart every pair of rows learned from so far, twins aside. */
+  isUnrefuted(columns: Columns): boolean {
+    return columns.every(({ eligible }) => eligible) && this.differences.allMetBy(columnSetOf(columns));
   }
 
   /** Whether, by the estimates, the columns have enough combinations for `rows` rows. */
@@ -124,20 +129,16 @@ export class KeySearch {
   async fetchCollisions(columns: Columns, reach: 'slice' | 'table'): Promise<ColumnSet[]> {
     const { subject, sample, sampledWhole } = this.survey;
     if (sampledWhole) return this.learn(sample.collisions(positionsIn(columns)));
-    const slice = this.sliceFor(columns);
+    const slice = reach === 'slice' ? sliceFor(this.survey, columns) : undefined;
+    if (reach === 'slice' && !slice) return [];
     const others = without(this.survey.columns, columns).filter(({ comparable }) => comparable);
-    const fetch = async (within?: Slice): Promise<ColumnSet[]> => {
-      const rows = await sampleCollisions(
-        subject,
-        plainColumns(columns),
-        plainColumns(others),
-        Math.ceil(sampleSize(others.length) / 2),
-        within,
-      );
-      return this.learn(new RowSample(rows, positionsIn([...columns, ...others])).collisions(positionsIn(columns)));
-    };
-    if (reach === 'slice') return slice ? fetch(slice) : [];
-    return fetch();
+    const rows = await sampleCollisions(
+      slice ? slicedTo(subject, slice) : subject,
+      plainColumns(columns),
+      plainColumns(others),
+      Math.ceil(sampleSize(others.length) / 2),
+    );
+    return this.learn(new RowSample(rows, positionsIn([...columns, ...others])).collisions(positionsIn(columns)));
   }
 
   private learn(differences: ColumnSet[]): ColumnSet[] {
@@ -146,21 +147,6 @@ export class KeySearch {
       this.sawCopies ||= difference === 0n;
     }
     return differences;
-  }
-
-  private sliceFor(columns: Columns): Slice | undefined {
-    if (this.survey.rows < manyRows) return undefined;
-    const [widest] = columns
-      .filter(({ column }) => /^(integer|text)$/.test(column.type.kind))
-      .sort((a, b) => b.distinct - a.distinct);
-    if (!widest || widest.distinct < 8 || widest.min === undefined || widest.max === undefined) return undefined;
-    const { column, min, max, values } = widest;
-    if (column.type.kind === 'integer') {
-      return { column, from: min, to: String(BigInt(min) + (BigInt(max) - BigInt(min)) / BigInt(1 / sliceShare)) };
-    }
-    const sorted = values.filter((value) => !isShortened(value) && !/\p{Cc}/u.test(value)).sort();
-    const [from, to] = [sorted[0], sorted[Math.floor(sorted.length * sliceShare)]];
-    return from === undefined || to === undefined ? undefined : { column, from, to };
   }
 
   private rank(ranking: Ranking, wanted: number, costLimit: number): { best: Columns[]; near: Columns[] } {

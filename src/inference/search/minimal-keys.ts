@@ -1,30 +1,24 @@
 import { isKey } from '../../probes/key-count.js';
-import { countPairs, fetchDifferences } from '../../probes/pivots.js';
+import { type Pairing, type Pivot, RowPairer } from '../../probes/pivots.js';
+import { type Subject, slicedTo } from '../../probes/subject.js';
 import { formatCount } from '../../wording.js';
 import { pairsByChance } from '../evidence.js';
-import {
-  type ColumnFacts,
-  type Columns,
-  columnSetOf,
-  columnsAt,
-  inTableOrder,
-  plainColumns,
-  positionsIn,
-  without,
-} from '../survey.js';
+import { type Columns, columnSetOf, columnsAt, inTableOrder, plainColumns, positionsIn } from '../survey.js';
 import { type ColumnSet, isSubset, positionsOf, setOf } from './column-set.js';
 import { visitMinimalHittingSets } from './hitting-sets.js';
-import { type KeySearch, manyRows } from './key-search.js';
+import type { KeySearch } from './key-search.js';
+import { type Candidate, PivotPlanner } from './pivot-plan.js';
+import { manyRows, sliceColumnOf, sliceFor, sliceShare } from './slices.js';
 
 const mostMinimalKeys = 50_000;
 const mostSteps = 5_000_000;
 const mostRounds = 400;
+const mostSliceRounds = 12;
 const mostMasks = 20_000;
-
-interface Candidate {
-  readonly columns: Columns;
-  readonly set: ColumnSet;
-}
+/** More at once take more memory, and are chosen with less knowledge. */
+const pivotsAtOnce = { small: 8, hashed: 3, sliced: 2 };
+/** A candidate is tried on a slice first where chance would put this many of its pairs there. */
+const pairsThatRefute = 10;
 
 /**
  * Lists every minimal key. A pivot is settled once every way in which two rows that agree on it differ is known:
@@ -32,15 +26,17 @@ interface Candidate {
  */
 export class MinimalKeyList {
   private readonly settled: ColumnSet[] = [];
-  /** Pivots that were found to pair too many rows, or to give too many differences. */
-  private readonly tooCoarse: ColumnSet[] = [];
+  /** Pivots that a slice has no more to say about. */
+  private readonly sliced: ColumnSet[] = [];
   private candidates: Candidate[] = [];
-  private readonly pairBudget: number;
+  private readonly planner: PivotPlanner;
+  private readonly slicePlanner: PivotPlanner;
   /** The limit that ended the list, if one did. */
   limit: string | undefined;
 
   constructor(private readonly search: KeySearch) {
-    this.pairBudget = Math.max(2_000_000, 4 * search.survey.rows);
+    this.planner = new PivotPlanner(search.survey);
+    this.slicePlanner = new PivotPlanner(search.survey, sliceShare);
   }
 
   /** The keys proven so far, the narrowest first. */
@@ -65,7 +61,8 @@ export class MinimalKeyList {
           this.limit = `The search stops at ${formatCount(mostMinimalKeys)} candidates or ${formatCount(mostSteps)} steps.`;
         return;
       }
-      await Promise.all(this.choosePivots(open).map((pivot) => this.probe(pivot)));
+      const doubtful = whole && round < mostSliceRounds ? this.doubtfulAmong(open) : [];
+      await (doubtful.length > 0 ? this.probeSlices(doubtful) : this.probe(open));
     }
     this.limit = `The search stops after ${mostRounds} rounds of probes.`;
   }
@@ -101,73 +98,57 @@ export class MinimalKeyList {
     }
   }
 
-  /** A few pivots that between them settle many candidates. */
-  private choosePivots(open: readonly Candidate[]): Columns[] {
-    const pivots: Columns[] = [];
-    const batch = this.search.survey.rows < manyRows ? 8 : 1;
-    for (let left = open; left.length > 0 && pivots.length < batch; ) {
-      const pivot = this.growPivot(left);
-      const set = columnSetOf(pivot);
-      pivots.push(pivot);
-      left = left.filter((candidate) => !isSubset(set, candidate.set));
-    }
-    return pivots;
-  }
-
-  /** Adds the column that keeps the most candidates for the pairs that it sheds, until the pairs are few enough. */
-  private growPivot(open: readonly Candidate[]): Columns {
+  /** Candidates that chance would not spare in a slice, and that no slice has been asked about. */
+  private doubtfulAmong(open: readonly Candidate[]): Candidate[] {
     const { survey } = this.search;
-    let pivot: Columns = [];
-    let covered = open;
-    for (;;) {
-      const set = columnSetOf(pivot);
-      const excess = Math.log(pairsByChance(survey, pivot) / this.pairBudget);
-      const fineEnough = pivot.length > 0 && excess <= 0 && !this.tooCoarse.some((coarse) => isSubset(set, coarse));
-      const shares = new Map<ColumnFacts, number>();
-      for (const { columns } of covered)
-        for (const column of columns) shares.set(column, (shares.get(column) ?? 0) + 1);
-      // A column that all of them hold makes the pivot finer for nothing.
-      const common = [...shares].filter(([, count]) => count === covered.length).map(([column]) => column);
-      if (common.length > pivot.length) {
-        pivot = common;
-        continue;
-      }
-      const choices = [...shares].filter(([column]) => !pivot.includes(column));
-      if (fineEnough || choices.length === 0) return inTableOrder(pivot);
-      const loss = ([column, count]: [ColumnFacts, number]): number =>
-        Math.log(covered.length / count) / Math.min(Math.log(column.distinct + 0.01), Math.max(excess, 1));
-      const [column] = choices.reduce((best, choice) => (loss(choice) < loss(best) ? choice : best));
-      pivot = [...pivot, column];
-      covered = covered.filter(({ columns }) => columns.includes(column));
-    }
+    return open.filter(
+      ({ columns, set }) =>
+        sliceColumnOf(survey, columns) &&
+        pairsByChance(survey, columns) * sliceShare >= pairsThatRefute &&
+        !this.sliced.some((pivot) => isSubset(pivot, set)),
+    );
   }
 
-  private async probe(pivot: Columns): Promise<void> {
+  /** Proves nothing, but refutes most false candidates cheaply, so that whole probes are chosen for the true ones. */
+  private async probeSlices(doubtful: readonly Candidate[]): Promise<void> {
+    const { survey } = this.search;
+    const probes = this.slicePlanner.cover(doubtful, pivotsAtOnce.sliced).map(async (pivot) => {
+      const slice = sliceFor(survey, pivot);
+      const whole = slice && (await this.pair(slicedTo(survey.subject, slice), [pivot], this.slicePlanner));
+      if (!whole || whole.length > 0 || this.search.isUnrefuted(pivot)) this.sliced.push(columnSetOf(pivot));
+    });
+    await Promise.all(probes);
+  }
+
+  private async probe(open: readonly Candidate[]): Promise<void> {
     const { search } = this;
     const { subject, rows } = search.survey;
-    const set = columnSetOf(pivot);
-    const others = without(search.eligible, pivot);
-    const [key, rest] = [plainColumns(pivot), plainColumns(others)];
-    const repeats = await countPairs(subject, key);
-    if (repeats.pairs > 0) search.differences.addRefuted(set);
-    if (repeats.pairs > 2 * this.pairBudget) {
-      this.tooCoarse.push(set);
+    const atOnce = rows < manyRows ? pivotsAtOnce.small : subject.dialect.hash ? pivotsAtOnce.hashed : 1;
+    const pivots = this.planner.cover(open, atOnce);
+    const whole = await this.pair(subject, pivots, this.planner);
+    this.settled.push(...whole.map(columnSetOf));
+    // No finer pivot can stand in for one that is a candidate itself.
+    for (const pivot of pivots.filter((one) => !whole.includes(one) && search.isUnrefuted(one))) {
       await search.fetchCollisions(pivot, 'slice');
-      return;
+      if (await search.isKey(pivot)) this.settled.push(columnSetOf(pivot));
     }
-    const masks =
-      repeats.pairs === 0 || rest.length === 0
-        ? []
-        : await fetchDifferences(subject, {
-            pivot: key,
-            others: rest,
-            key: this.provenKeys()[0] ?? search.eligible,
-            fewRowsRepeat: repeats.rows < rows / 2,
-            limit: mostMasks,
-          });
-    const positions = positionsIn(others);
-    for (const mask of masks)
-      if (mask !== 0n) search.differences.add(setOf(positionsOf(mask).map((bit) => positions[bit] as number)));
-    (masks.length < mostMasks ? this.settled : this.tooCoarse).push(set);
+  }
+
+  /** Learns how rows that agree on a pivot differ. Returns the pivots for which it learned every way. */
+  private async pair(subject: Subject, pivots: readonly Columns[], planner: PivotPlanner): Promise<Columns[]> {
+    const { eligible, differences, survey } = this.search;
+    const key = this.provenKeys()[0] ?? eligible;
+    const pairer = new RowPairer(subject, { columns: plainColumns(eligible), key, rows: survey.rows, mostMasks });
+    const limited = pivots.map((pivot) => ({ columns: plainColumns(pivot), mostPairs: planner.pairLimit(pivot) }));
+    const pairings = await pairer.pair(limited);
+    const positions = positionsIn(eligible);
+    return pivots.filter((pivot, index) => {
+      const { pairs, masks } = pairings[index] as Pairing;
+      for (const mask of masks)
+        if (mask !== 0n) differences.add(setOf(positionsOf(mask).map((bit) => positions[bit] as number)));
+      const isWhole = pairs <= (limited[index] as Pivot).mostPairs && masks.length < mostMasks;
+      if (!isWhole) planner.recordTooCoarse(pivot, pairs);
+      return isWhole;
+    });
   }
 }
