@@ -34,7 +34,7 @@ async function mustDifferAcrossLoads(subject: Subject, columns: readonly Column[
     compareRepeats(subject, columns, others),
     compareRepeats(subject, loaded, others),
   ]);
-  return inAll.conflictingRows > withinLoads.conflictingRows;
+  return inAll.repeats.conflictingRows > withinLoads.repeats.conflictingRows;
 }
 
 /** Tests a claimed key. Findings go into `report` as they come, so that a stopped run keeps them. */

@@ -1,4 +1,4 @@
-import { compareRepeats, findWorstDuplicates } from '../probes/duplicates.js';
+import { compareRepeats, findWorstDuplicates, mostDuplicatesShown } from '../probes/duplicates.js';
 import { type KeyCount, keySql } from '../probes/key-count.js';
 import { type Column, type Subject, whyIncomparable } from '../probes/subject.js';
 import type { KeyReport } from '../result/report.js';
@@ -35,15 +35,12 @@ export async function explainRepeats(
 ): Promise<Pick<KeyReport, 'duplicates' | 'repeats'>> {
   if (duplicateRows === 0) return {};
   const comparable = duplicateRows <= mostComparedRows && !columns.some(whyIncomparable);
-  const [duplicates, repeats] = await Promise.all([
-    findWorstDuplicates(subject, columns),
-    comparable ? compareRepeats(subject, columns, comparableBeside(subject, columns)) : undefined,
-  ]);
-  return { duplicates, repeats };
+  if (comparable) return compareRepeats(subject, columns, comparableBeside(subject, columns), mostDuplicatesShown);
+  return { duplicates: await findWorstDuplicates(subject, columns) };
 }
 
 /** Whether all the rows that share a key are one version, which differs in nothing but the date of its load. */
 export async function areReloads(subject: Subject, columns: readonly Column[], load: Column): Promise<boolean> {
-  const { conflictingRows } = await compareRepeats(subject, columns, comparableBeside(subject, [...columns, load]));
-  return conflictingRows === 0;
+  const { repeats } = await compareRepeats(subject, columns, comparableBeside(subject, [...columns, load]));
+  return repeats.conflictingRows === 0;
 }

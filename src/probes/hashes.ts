@@ -16,6 +16,12 @@ export function hashOf(subject: Subject, columns: readonly Column[], rows: numbe
   return subject.dialect.hash?.(values, rows > mostRowsFor32Bits ? 64 : 32) ?? '0';
 }
 
+/** The hash, or NULL for a row with a NULL in one of the columns. */
+export function hashWithoutNulls(subject: Subject, columns: readonly Column[]): string {
+  const present = columns.map((column) => `${columnValue(subject, column)} is not null`).join(' and ');
+  return `case when ${present} then ${hashOf(subject, columns)} end`;
+}
+
 /** Where most values are distinct, sorting finds the repeats in half the time and memory of grouping. */
 function besidePrevious(subject: Subject, hash: string): string {
   return `(select h, lag(h) over (order by h) as previous from (select ${hash} as h from ${rowsOf(subject)} t) u)`;
@@ -32,8 +38,7 @@ export async function countIfHashesDiffer(
   activity: string,
   columns: readonly Column[],
 ): Promise<number | undefined> {
-  const present = columns.map((column) => `${columnValue(subject, column)} is not null`).join(' and ');
-  const hashes = besidePrevious(subject, `case when ${present} then ${hashOf(subject, columns)} end`);
+  const hashes = besidePrevious(subject, hashWithoutNulls(subject, columns));
   const sql = `select count(*), count(case when h is null or h = previous then 1 end) from ${hashes} s`;
   const [rows, doubts] = await askCounts(subject, activity, sql);
   return doubts === 0 ? rows : undefined;

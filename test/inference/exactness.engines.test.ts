@@ -90,6 +90,20 @@ describeEngines('verdicts', (sandbox) => {
     ]);
   });
 
+  test('shows the five worst repeats, and compares them all', async () => {
+    const copies = [2, 2, 4, 2, 3, 2, 2].flatMap((count, id) => Array(count).fill([id, 'a', 'a']));
+    await sandbox.createTable('crowded', { x: 'integer', y: text, z: text }, [...copies, [7, 'a', 'a'], [7, 'a', 'b']]);
+    const { key } = await checked('crowded', ['x']);
+    expect(key.duplicates.map(({ values, rows }) => `${values} × ${rows}`)).toEqual([
+      '2 × 4',
+      '4 × 3',
+      '0 × 2',
+      '1 × 2',
+      '3 × 2',
+    ]);
+    expect(key.repeats).toEqual({ copiedRows: 10, conflictingRows: 1, conflictingColumns: ['z'] });
+  });
+
   test.skipIf(sandbox.engine === 'duckdb')('counts the NULL partition as NULL', async () => {
     const rows =
       "select 1 as id, cast('north' as varchar(5)) as region union all select 2 as id, cast(null as varchar(5)) as region";
