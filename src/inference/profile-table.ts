@@ -26,8 +26,8 @@ import {
 } from './survey.js';
 
 export interface TableOptions {
-  /** The names of the tables beside this one. */
-  readonly otherTables: readonly string[];
+  /** The names of the tables beside this one, as words. */
+  readonly otherTables: readonly (readonly string[])[];
   readonly tolerance: number;
   readonly all?: boolean;
   /** A key that held before, and is counted whatever its rank. */

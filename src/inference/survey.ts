@@ -76,8 +76,8 @@ function distinctCounts(
   };
 }
 
-/** One statistics scan and one sample. `otherTables` are the names of the tables beside this one. */
-export async function surveyTable(subject: Subject, otherTables: readonly string[]): Promise<Survey> {
+/** One statistics scan and one sample. `otherTables` are the names of the tables beside this one, as words. */
+export async function surveyTable(subject: Subject, otherTables: readonly (readonly string[])[]): Promise<Survey> {
   const { table } = subject;
   const comparable = table.columns.filter((column) => !whyIncomparable(column));
   const limit = sampleSize(comparable.length);

@@ -2,6 +2,7 @@ import { KeyprobeError } from '../errors.js';
 import { findLinks } from '../inference/links/find-links.js';
 import { reportLink } from '../inference/links/link-report.js';
 import { type Side, sideOf } from '../inference/links/side.js';
+import { tableWords } from '../inference/meaning/names.js';
 import { profileTable } from '../inference/profile-table.js';
 import { countOrphans } from '../probes/orphans.js';
 import type { Subject } from '../probes/subject.js';
@@ -40,6 +41,7 @@ async function profileTables(run: Run, options: ProfileOptions, tolerance: numbe
   const formerOf = (name: string): TableReport | undefined =>
     options.baseline?.tables.find((table) => table.name === name);
   const subjects = new Map<string, Subject>();
+  const named = refs.map((ref) => ({ ref, words: tableWords(ref.name) }));
   const tables = refs.map((ref) => ({ ref, job: run.addJob(ref) }));
   const sides = await run.forEach(tables, async ({ ref, job }) => {
     const subject = await run.open(ref, job, {
@@ -49,7 +51,7 @@ async function profileTables(run: Run, options: ProfileOptions, tolerance: numbe
     });
     subjects.set(ref.name, subject);
     const former = formerOf(ref.name);
-    const otherTables = refs.filter((other) => other !== ref).map(({ name }) => name);
+    const otherTables = named.filter((other) => other.ref !== ref).map(({ words }) => words);
     const formerKey = former?.verdict === 'key' ? former.key?.columns : undefined;
     const profiled = await profileTable(subject, { otherTables, tolerance, all: options.all, formerKey }, job.report);
     return profiled && sideOf(profiled);

@@ -15,7 +15,9 @@ function textOf(value: DuckDBValue): string | null {
 /** The driver's own conversions round decimals and timestamps; its value objects print in full. */
 export async function readRows(result: DuckDBResult): Promise<Row[]> {
   try {
-    return (await result.getRows()).map((row) => row.map(textOf));
+    // Reading by rows asks the native half for the column count at each one.
+    const columns = await result.getColumns();
+    return (columns[0] ?? []).map((_, row) => columns.map((values) => textOf(values[row] as DuckDBValue)));
   } finally {
     result.closeSync();
   }

@@ -1,3 +1,4 @@
+import { remembered } from '../../remembered.js';
 import { linkSides } from '../evident-keys.js';
 import { endsWithName } from '../meaning/names.js';
 import { type ColumnFacts, type Columns, positionsIn, without } from '../survey.js';
@@ -77,7 +78,9 @@ function prefixedAssignments(child: Side, parent: Side): Part[][] {
   });
 }
 
-const parentCombinations = new WeakMap<Side, ReadonlySet<string>>();
+const keyCombinations = remembered(({ survey, businessKey }: Side) =>
+  survey.sample.combinationsOf(positionsIn(businessKey)),
+);
 
 /** The share of the sampled combinations that the parent has, where all of the parent's are known. */
 function combinationsFit(parts: readonly Part[], sampled: ReadonlySet<string>, parent: Side): number {
@@ -86,8 +89,7 @@ function combinationsFit(parts: readonly Part[], sampled: ReadonlySet<string>, p
       column.column.type.kind === key.column.type.kind && column.column.type.scale === key.column.type.scale,
   );
   if (!parent.survey.sampledWhole || !spelledAlike || sampled.size === 0) return 1;
-  const known = parentCombinations.get(parent) ?? parent.survey.sample.combinationsOf(positionsIn(parent.businessKey));
-  parentCombinations.set(parent, known);
+  const known = keyCombinations(parent);
   return [...sampled].filter((combination) => known.has(combination)).length / sampled.size;
 }
 

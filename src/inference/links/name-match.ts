@@ -1,3 +1,4 @@
+import { remembered } from '../../remembered.js';
 import { endingIn, endsWithName, holdsName, mentions, sameName } from '../meaning/names.js';
 import { isInitialOf } from '../meaning/ownership.js';
 import { clientTables, issuedIdWords, personRoles, selfRoles, staffRoles, staffTables } from '../meaning/vocabulary.js';
@@ -26,12 +27,13 @@ export function isGeneric({ name, role }: ColumnFacts): boolean {
   return name.stem.length === 0 || (role === 'label' && name.words.length === 1);
 }
 
+const spellingsOf = remembered(({ name }: ColumnFacts) => [
+  name.full.join(''),
+  ...(name.stem.length > 0 ? [name.words.join('')] : []),
+]);
+
 export function hasSameName(column: ColumnFacts, key: ColumnFacts): boolean {
-  const spellings = ({ name }: ColumnFacts): string[] => [
-    name.full.join(''),
-    ...(name.stem.length > 0 ? [name.words.join('')] : []),
-  ];
-  return spellings(column).some((spelling) => spellings(key).includes(spelling));
+  return spellingsOf(column).some((spelling) => spellingsOf(key).includes(spelling));
 }
 
 function playsRole({ name }: ColumnFacts, child: Side, parent: Side): boolean {

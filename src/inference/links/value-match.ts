@@ -1,7 +1,7 @@
+import { remembered } from '../../remembered.js';
 import type { ColumnFacts } from '../survey.js';
 
 const valuesTried = 200;
-const sampledSets = new WeakMap<ColumnFacts, ReadonlySet<string>>();
 
 export function isNumeric({ column: { type } }: ColumnFacts): boolean {
   return type.kind === 'integer' || type.kind === 'decimal' || type.kind === 'float';
@@ -18,25 +18,27 @@ export function sameFamily(left: ColumnFacts, right: ColumnFacts): boolean {
 
 /** A file's column is text as soon as one value is no number, and still links to a column of numbers. */
 export function mayCompare(left: ColumnFacts, right: ColumnFacts): boolean {
+  if (sameFamily(left, right)) return true;
   const kinds = [left, right].map(({ column }) => column.type.kind).sort();
   const isWhole = [left, right].every(({ column }) => !column.type.scale);
-  return (
-    sameFamily(left, right) ||
-    (isWhole && /^(integer,text|decimal,text|text,uuid|date,text|date,timestamp)$/.test(kinds.join()))
-  );
+  return isWhole && /^(integer,text|decimal,text|text,uuid|date,text|date,timestamp)$/.test(kinds.join());
 }
 
 function spell(facts: ColumnFacts, value: string): string {
   const { kind } = facts.column.type;
+  if (kind === 'integer') return value;
   if (kind === 'float') return String(Number(value));
   return kind === 'decimal' ? value.replace(/\.0+$/, '') : value.replace(/ 00:00:00(\.0+)?$/, '');
 }
 
-function sampledSet(facts: ColumnFacts): ReadonlySet<string> {
-  const set = sampledSets.get(facts) ?? new Set(facts.values.map((value) => spell(facts, value)));
-  sampledSets.set(facts, set);
-  return set;
-}
+const sampledSet = remembered((facts: ColumnFacts) => new Set(facts.values.map((value) => spell(facts, value))));
+
+/** An even spread of the sample. */
+const triedValues = remembered((facts: ColumnFacts) => {
+  const known = facts.values.length > 0 ? facts.values : [facts.min ?? '', facts.max ?? ''];
+  const step = Math.ceil(known.length / valuesTried);
+  return known.filter((_, index) => index % step === 0).map((value) => spell(facts, value));
+});
 
 const shapeOf = (value: string): string =>
   value
@@ -46,33 +48,32 @@ const shapeOf = (value: string): string =>
     .replace(/(.)\1+/g, '$1');
 
 /** Whether a value may be one of the key's: exactly where all of them were sampled, else going by range and shape. */
-function membership(key: ColumnFacts): (value: string) => boolean {
-  const sampled = sampledSet(key);
-  if (key.distinctIsExact && key.values.length === key.distinct) return (value) => sampled.has(value);
+const membership = remembered((key: ColumnFacts): ((value: string) => boolean) => {
+  if (key.distinctIsExact && key.values.length === key.distinct) {
+    const all = sampledSet(key);
+    return (value) => all.has(value);
+  }
   const { min = '', max = '' } = key;
-  if (isNumeric(key)) return (value) => Number(value) >= Number(min) && Number(value) <= Number(max);
+  const [low, high] = [Number(min), Number(max)];
+  if (isNumeric(key)) return (value) => Number(value) >= low && Number(value) <= high;
   if (key.column.type.kind !== 'text') return () => true;
+  const sampled = sampledSet(key);
   const shapes = new Set([min, max, ...key.values.slice(0, 500)].map(shapeOf));
   // Random codes have too many shapes for a sample to list.
   return (value) =>
     sampled.has(value) || (value >= min && value <= max && (shapes.size > 50 || shapes.has(shapeOf(value))));
-}
-
-const memberships = new WeakMap<ColumnFacts, (value: string) => boolean>();
+});
 
 /** The share of the column's sampled values that may be among the key's. */
 export function sampledFit(column: ColumnFacts, key: ColumnFacts): number {
-  const mayBeMember = memberships.get(key) ?? membership(key);
-  memberships.set(key, mayBeMember);
-  const known = column.values.length > 0 ? column.values : [column.min ?? '', column.max ?? ''];
-  const step = Math.ceil(known.length / valuesTried);
-  let [tried, fitting] = [0, 0];
-  for (let index = 0; index < known.length; index += step) {
-    tried++;
-    if (mayBeMember(spell(column, known[index] as string))) fitting++;
-    else if (tried - fitting >= 12 && fitting === 0) break;
+  const mayBeMember = membership(key);
+  const tried = triedValues(column);
+  let [fitting, missing] = [0, 0];
+  for (const value of tried) {
+    if (mayBeMember(value)) fitting++;
+    else if (++missing >= 12 && fitting === 0) return 0;
   }
-  return fitting / tried;
+  return fitting / tried.length;
 }
 
 /** Whether two large tables' samples share the values that they would if the column drew from the key. */

@@ -157,8 +157,12 @@ function generalRole(
   return named ?? roleByValues(shape);
 }
 
-/** Reads each column of a table. `otherTables` are the names of the tables beside it. */
-export function readMeanings(table: Table, shapes: readonly ColumnShape[], otherTables: readonly string[]): Meaning[] {
+/** Reads each column of a table. `otherTables` are the names of the tables beside it, as words. */
+export function readMeanings(
+  table: Table,
+  shapes: readonly ColumnShape[],
+  otherTables: readonly (readonly string[])[],
+): Meaning[] {
   const partitions = new Set(table.partitionColumns.filter(({ period }) => !period).map(({ name }) => name));
   const tag = sharedTag(table.columns.map(({ name }) => name).filter((name) => !partitions.has(name)));
   const names = namesOfTable(table);
@@ -178,7 +182,7 @@ export function readMeanings(table: Table, shapes: readonly ColumnShape[], other
     };
   });
   const most = Math.max(...shapes.map(({ distinct }) => distinct));
-  const others = otherTables.map(tableWords).filter((words) => words.length > 0);
+  const others = otherTables.filter((words) => words.length > 0);
   return drafts.map((draft, index) => ({
     ...draft,
     role: ownership(draft, { columns: drafts, names, others }, (shapes[index]?.distinct ?? 0) < 0.8 * most),

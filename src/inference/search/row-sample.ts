@@ -12,8 +12,12 @@ function encode(rows: readonly Row[], slot: number): CodedColumn {
   const codes = new Int32Array(rows.length);
   rows.forEach((row, at) => {
     const value = row[slot] ?? null;
-    if (value !== null && !indexes.has(value)) indexes.set(value, indexes.size);
-    codes[at] = value === null ? -1 : (indexes.get(value) as number);
+    let code = value === null ? -1 : indexes.get(value);
+    if (code === undefined) {
+      code = indexes.size;
+      indexes.set(value as string, code);
+    }
+    codes[at] = code;
   });
   return { codes, values: [...indexes.keys()] };
 }
