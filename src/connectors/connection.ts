@@ -51,6 +51,8 @@ export interface Table extends TableRef {
   readonly writtenRelation?: string;
   /** The files that hold the table, where it is read from files. */
   readonly files?: readonly string[];
+  /** No column has a collation, so texts are equal just where their bytes are. */
+  readonly isUncollated?: boolean;
   /** All columns in their order, partition columns too. */
   readonly columns: readonly Column[];
   readonly partitionColumns: readonly PartitionColumn[];

@@ -3,10 +3,10 @@ import { askCounts, type Column, columnValue, rowsOf, type Subject } from './sub
 /** Up to here, fewer than one row in a hundred shares a 32-bit hash by chance. */
 const mostRowsFor32Bits = 2 ** 25;
 
-/** Whether rows that agree on the columns surely share a hash. It ignores collation, which a database's text may have. */
+/** Whether rows that agree on the columns surely share a hash. A hash ignores collation. */
 export function canHash({ dialect, table }: Subject, columns: readonly Column[]): boolean {
   const isSound = ({ type: { kind } }: Column): boolean =>
-    kind === 'text' ? table.files !== undefined : kind !== 'nested' && kind !== 'other';
+    kind === 'text' ? table.isUncollated === true : kind !== 'nested' && kind !== 'other';
   return dialect.hash !== undefined && columns.every(isSound);
 }
 

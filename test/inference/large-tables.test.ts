@@ -76,7 +76,10 @@ test('one late repeat breaks a text key', async () => {
 test('texts that are equal only by their collation are no key', async () => {
   const code = `if(i = ${rows - 1}, 'K0', 'k' || i) collate nocase`;
   const { db, connection } = await saved('parcel', `select ${code} as parcel_id, i as n from range(${rows}) t(i)`);
+  await connection.execute('create view seen as from parcel');
   await connection.close();
-  const [table] = (await profile({ db, all: true })).tables;
-  expect(table).toMatchObject({ verdict: 'broken-key', minimalKeys: [['n']] });
+  for (const name of ['parcel', 'seen']) {
+    const [table] = (await profile({ db, tables: [name], all: true })).tables;
+    expect(table.minimalKeys).toEqual([['n']]);
+  }
 });

@@ -9,9 +9,10 @@ import { catalogOf } from './open-instance.js';
 const layout = { levels: ['schema'], home: ['main'] };
 
 const tablesAndViews = `(
-  select schema_name, table_name, comment from duckdb_tables() where database_name = current_database()
+  select schema_name, table_name, comment, sql not ilike '%collate%' as is_uncollated
+  from duckdb_tables() where database_name = current_database()
   union all
-  select schema_name, view_name, comment from duckdb_views() where database_name = current_database() and not internal)`;
+  select schema_name, view_name, comment, false from duckdb_views() where database_name = current_database() and not internal)`;
 
 export async function locateInDatabase(db: string, patterns: readonly string[], run: RunSql): Promise<TableRef[]> {
   const rows = await run(`select schema_name, table_name from ${tablesAndViews}`);
@@ -43,12 +44,13 @@ export async function describeInDatabase(db: string, table: TableRef, run: RunSq
   const isThisTable = `lower(schema_name) = lower(${duckdb.string(schema)}) and table_name = ${duckdb.string(name)}`;
   // The catalog keeps the columns that a view had when it was made; DESCRIBE gives those it has now.
   const rows = await run(`
-    select column_name, column_type, remarks.comment, (select comment from ${tablesAndViews} where ${isThisTable})
+    select column_name, column_type, remarks.comment, facts.comment, facts.is_uncollated
     from (select *, row_number() over () as place from (describe from ${relation}))
     left join (from duckdb_columns() where database_name = current_database() and ${isThisTable}) remarks
       using (column_name)
+    left join (from ${tablesAndViews} where ${isThisTable}) facts on true
     order by place`);
-  const comment = rows[0]?.[3];
+  const [comment, isUncollated] = rows[0]?.slice(3) ?? [];
   return {
     name: table.name,
     source: table.source,
@@ -59,6 +61,7 @@ export async function describeInDatabase(db: string, table: TableRef, run: RunSq
       ...(remark && { comment: remark }),
     })),
     partitionColumns: [],
+    isUncollated: isUncollated === 'true',
     ...(comment && { comment }),
   };
 }

@@ -1,3 +1,4 @@
+import { canHash } from '../../probes/hashes.js';
 import { isKey } from '../../probes/key-count.js';
 import { type Pairing, type Pivot, RowPairer } from '../../probes/pivots.js';
 import { type Subject, slicedTo } from '../../probes/subject.js';
@@ -29,14 +30,17 @@ export class MinimalKeyList {
   /** Pivots that a slice has no more to say about. */
   private readonly sliced: ColumnSet[] = [];
   private candidates: Candidate[] = [];
+  /** Hashes make a fine pivot so cheap that many of them beat a few coarse ones. */
+  private readonly isHashed: boolean;
   private readonly planner: PivotPlanner;
   private readonly slicePlanner: PivotPlanner;
   /** The limit that ended the list, if one did. */
   limit: string | undefined;
 
   constructor(private readonly search: KeySearch) {
-    this.planner = new PivotPlanner(search.survey);
-    this.slicePlanner = new PivotPlanner(search.survey, sliceShare);
+    this.isHashed = canHash(search.survey.subject, plainColumns(search.eligible));
+    this.planner = new PivotPlanner(search.survey, this.isHashed);
+    this.slicePlanner = new PivotPlanner(search.survey, this.isHashed, sliceShare);
   }
 
   /** The keys proven so far, the narrowest first. */
@@ -61,7 +65,7 @@ export class MinimalKeyList {
           this.limit = `The search stops at ${formatCount(mostMinimalKeys)} candidates or ${formatCount(mostSteps)} steps.`;
         return;
       }
-      const doubtful = whole && round < mostSliceRounds ? this.doubtfulAmong(open) : [];
+      const doubtful = this.isHashed && whole && round < mostSliceRounds ? this.doubtfulAmong(open) : [];
       await (doubtful.length > 0 ? this.probeSlices(doubtful) : this.probe(open));
     }
     this.limit = `The search stops after ${mostRounds} rounds of probes.`;
@@ -123,7 +127,7 @@ export class MinimalKeyList {
   private async probe(open: readonly Candidate[]): Promise<void> {
     const { search } = this;
     const { subject, rows } = search.survey;
-    const atOnce = rows < manyRows ? pivotsAtOnce.small : subject.dialect.hash ? pivotsAtOnce.hashed : 1;
+    const atOnce = rows < manyRows ? pivotsAtOnce.small : this.isHashed ? pivotsAtOnce.hashed : 1;
     const pivots = this.planner.cover(open, atOnce);
     const whole = await this.pair(subject, pivots, this.planner);
     this.settled.push(...whole.map(columnSetOf));

@@ -7,8 +7,11 @@ export interface Candidate {
   readonly set: ColumnSet;
 }
 
-/** Costs, in rows scanned: of sending a query, of holding a row for the join, and of comparing a pair. */
-const costs = { query: 200_000, repeatingRow: 25, pair: 2 };
+/**
+ * As multiples of scanning a row by hash: to send a query, to scan and group a row by its values, to hold a row for the
+ * join, and to compare a pair.
+ */
+const costs = { query: 200_000, unhashedRow: 25, repeatingRow: 25, pair: 2 };
 
 /** How many of the candidates hold each column. */
 function sharesOf(candidates: readonly Candidate[]): Map<ColumnFacts, number> {
@@ -23,13 +26,16 @@ export class PivotPlanner {
   /** Pivots that were found to pair too many rows, or to give too many differences. */
   private readonly tooCoarse: ColumnSet[] = [];
   private readonly mostPairs: number;
+  private readonly scanCost: number;
 
   /** `share` is the part of the table that a probe reads. */
   constructor(
     private readonly survey: Survey,
+    isHashed: boolean,
     private readonly share = 1,
   ) {
     this.mostPairs = Math.max(2_000_000, 4 * survey.rows * share);
+    this.scanCost = costs.query + survey.rows * (isHashed ? 1 : costs.unhashedRow);
   }
 
   /** Up to `most` pivots. */
@@ -55,10 +61,6 @@ export class PivotPlanner {
     const isAffordable = pairs > this.pairLimit(pivot) && pairs <= this.mostPairs;
     this.measured.push({ set, pairs });
     if (!isAffordable) this.tooCoarse.push(set);
-  }
-
-  private get scanCost(): number {
-    return costs.query + this.survey.rows * (this.survey.subject.dialect.hash ? 1 : 4);
   }
 
   /** So many pairs cost about as much as the scans that find them. */

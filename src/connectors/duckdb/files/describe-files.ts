@@ -16,7 +16,7 @@ async function readContents(set: FileSet, context: ReadContext): Promise<FileCon
 export async function describeFiles({ name, source }: TableRef, context: ReadContext): Promise<Table> {
   const set = findFileSet(source);
   const contents = await readContents(set, context);
-  const table = { name, source, files: set.files };
+  const table = { name, source, files: set.files, isUncollated: true };
   if (!contents) {
     const notes = [`${set.root} is empty: it has not even a header.`];
     return { ...table, relation: noRows, portableRelation: noRows, columns: [], partitionColumns: [], notes };
