@@ -192,8 +192,8 @@ describeEngines('verdicts', (sandbox) => {
     expect(table.columns[5].distinct).toBeLessThanOrEqual(100);
   });
 
-  test('lists the minimal keys of a table that is large enough to be tried on slices first', async () => {
-    const columns = 'cast(floor(i / 3.0) / 100 as decimal(12,2)) as a, i % 3 as b, i % 70001 as c, i % 1000 as d';
+  test('lists the minimal keys of a large table', async () => {
+    const columns = 'cast(floor(i / 3.0) * 0.01 as decimal(12,2)) as a, i % 3 as b, i % 70001 as c, i % 1000 as d';
     await sandbox.run(`create table wheels as select ${columns} from ${numbers(sandbox.engine, 201_000)}`);
     expect((await profiled('wheels', { all: true })).minimalKeys.map(String).sort()).toEqual([
       'a,b',
