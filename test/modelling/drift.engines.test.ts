@@ -34,6 +34,27 @@ describeBuilds('a source that drifts', ({ sandbox, source, build, generate, sele
     expect(await select('select bolt_key from @dim_bolt')).toEqual([keyOf('7', '2024-01-01')]);
   });
 
+  test.skipIf(sandbox.engine === 'duckdb')('has NULL in its NULL partition, and not the name of a folder', async () => {
+    const text = sandbox.engine === 'trino' ? 'varchar' : 'string';
+    const row = (id, region, dt) =>
+      `select ${id} as id, cast(${region} as ${text}) as region, cast(${dt} as ${text}) as dt`;
+    const rows = [row(1, "'north'", "'2024-01-01'"), row(2, null, "'2024-01-01'"), row(3, "'north'", null)];
+    const [settings, partitioned] =
+      sandbox.engine === 'trino'
+        ? [[], "with (partitioned_by = array['region', 'dt'])"]
+        : [['set hive.exec.dynamic.partition.mode=nonstrict'], 'partitioned by (region, dt)'];
+    await sandbox.run(...settings, `create table depot ${partitioned} as ${rows.join(' union all ')}`);
+    const buildBy = (...businessKey) =>
+      build(
+        { dim_depot: { source: 'depot', businessKey, partition: 'dt', where: "region <> 'south' or id = 2" } },
+        { date: '2024-01-01' },
+      );
+
+    expect((await buildBy('id', 'region')).models[0].faults).toMatchObject([{ kind: 'key', rows: 1 }]);
+    await buildBy('id');
+    expect(await select('select id, region from @dim_depot')).toEqual(['1|north', '2|NULL']);
+  });
+
   test.skipIf(isSlow)('keeps its date keys when dates become digits', async () => {
     const models = { fact_visit: { source: 'visit', businessKey: ['id'] } };
     await source('visit', { id: 'integer', seen: 'date' }, [[1, '2024-01-01']]);

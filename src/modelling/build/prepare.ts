@@ -56,8 +56,8 @@ export async function planAgainst(
   buildDay: string,
 ): Promise<{ readonly plan: ModelPlan; readonly warnings: readonly string[] }> {
   const { dialect } = site;
-  const { writtenRelation, columns, comment } = table;
-  const typed: Source = { relation: table.relation, isTextFile: false, columns, comment };
+  const { writtenRelation, columns, partitionColumns, comment } = table;
+  const typed: Source = { relation: table.relation, isTextFile: false, columns, partitionColumns, comment };
   const source = writtenRelation ? { ...typed, relation: writtenRelation, isTextFile: true, isCurrent: true } : typed;
   const declared = planModel(dialect, written, source, buildDay);
   const outgrown = found && source.isTextFile ? await outgrownFields(site, declared, source, found) : [];

@@ -71,9 +71,9 @@ async function tableSource(model: Model, { dialect, database }: Lookups): Promis
     .map((part) => dialect.name(part))
     .join('.');
   if (database) {
-    const { relation, columns, comment } = await describeSource(database, model, model.source);
+    const { relation, columns, partitionColumns, comment } = await describeSource(database, model, model.source);
     const isSameEngine = database.connection.dialect.engine === dialect.engine;
-    return { relation: isSameEngine ? relation : named, isTextFile: false, columns, comment };
+    return { relation: isSameEngine ? relation : named, isTextFile: false, columns, partitionColumns, comment };
   }
   const columns = declaredColumns(model);
   if (typeof columns !== 'string') return { relation: named, isTextFile: false, columns };

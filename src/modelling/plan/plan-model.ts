@@ -1,4 +1,4 @@
-import type { Column } from '../../connectors/connection.js';
+import type { Column, PartitionColumn } from '../../connectors/connection.js';
 import { type ColumnType, parseColumnType } from '../../dialects/column-type.js';
 import type { ModellingDialect } from '../../dialects/modelling/modelling-dialect.js';
 import { booleanType, dateType, integerType, isExactNumber, isTime, textType } from '../../dialects/modelling/types.js';
@@ -27,6 +27,7 @@ export interface Source {
   /** The rows were read just now, so their text is known to fit those types. */
   readonly isCurrent?: boolean;
   readonly columns: readonly SourceColumn[];
+  readonly partitionColumns?: readonly PartitionColumn[];
   readonly comment?: string;
 }
 
@@ -145,10 +146,13 @@ function describeColumn(
   }
 }
 
-export function readSource(dialect: ModellingDialect, source: Source, buildDay: string): Reading {
+export function readSource(dialect: ModellingDialect, source: Source, buildDay: string, loadDate?: string): Reading {
   const inputs = new Map<string, Input>([[buildDayField, { sql: buildDay, type: dateType }]]);
   for (const { name, type, fromWritten } of source.columns) {
-    const sql = dialect.name(name);
+    const isTextPartition = type.kind === 'text' && source.partitionColumns?.some((column) => column.name === name);
+    // Hive's metastore fails on the filter for a range of load dates if NULLIF is in it, so that filter has its own test.
+    const marker = isTextPartition && name !== loadDate && dialect.nullPartition?.(type);
+    const sql = marker ? `nullif(${dialect.name(name)}, ${dialect.string(marker)})` : dialect.name(name);
     inputs.set(
       name,
       source.isTextFile
@@ -204,7 +208,7 @@ export function planModel(
   });
   const key = outputs[0]?.name ?? '';
   const plan = { dialect, model, fields, businessKey, history, loadDate, links, key, partition, columns };
-  return withColumns({ ...plan, source: readSource(dialect, source, buildDay) }, []);
+  return withColumns({ ...plan, source: readSource(dialect, source, buildDay, model.partition) }, []);
 }
 
 /** The plan with more columns. A Hive table has its partition column last. */

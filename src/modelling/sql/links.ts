@@ -28,6 +28,8 @@ export interface Parent {
 
 export interface LinkSql {
   readonly tables: readonly CommonTable[];
+  /** Terms that the child's rows must be given before the join. */
+  readonly operands?: readonly string[];
   /** Joins onto the child's rows. It gives each at most one match. */
   readonly join: string;
   readonly key: string;
@@ -106,7 +108,8 @@ function asOfTime(child: ModelPlan, link: Link, history: Field): string {
   if (!link.asOf) return never;
   const time = timeColumn(child, link.asOf);
   // All the rows of one day choose alike among daily versions, so there are far fewer choices to make.
-  return `coalesce(${meansDays(history.type, history.rule.format) ? startOfDay(child, time) : time}, ${never})`;
+  const dropsClock = meansDays(history.type, history.rule.format) && link.asOf.type.kind !== 'date';
+  return `coalesce(${dropsClock ? startOfDay(child, time) : time}, ${never})`;
 }
 
 /** The SQL that gives the rows of `rows`, a result of `selectRows`, their parent's key. */
@@ -147,6 +150,13 @@ export function linkSql(
     where(entity.map((own) => `${own} is not null`)),
   );
   tables.push(chooseVersions(child.dialect, { name, questions, parts: entity.length, loading }));
-  matches.push(`${name}.keyprobe_as_of = ${asOf}`, ...(day ? [`${name}.keyprobe_day = ${day}`] : []));
-  return { tables, join: `left join ${name}\n  on ${matches.join('\n  and ')}`, key };
+  // Spark's merge join computes its keys again for each comparison of its sort, so it is given columns.
+  const operands = Object.entries({ as_of: asOf, ...(day && { day }) });
+  matches.push(...operands.map(([suffix]) => `${name}.keyprobe_${suffix} = ${name}_${suffix}`));
+  return {
+    tables,
+    operands: operands.map(([suffix, value]) => `${value} as ${name}_${suffix}`),
+    join: `left join ${name}\n  on ${matches.join('\n  and ')}`,
+    key,
+  };
 }

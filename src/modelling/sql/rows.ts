@@ -1,9 +1,8 @@
-import { nullPartitionFolder } from '../../dialects/hive.js';
 import type { Field, ModelPlan, Reading } from '../plan/model-plan.js';
 import { type Conversion, convert } from './convert.js';
 import { hashParts, keyText, type Value } from './key-text.js';
 import { aliased, parenthesised, select, userSql, where } from './layout.js';
-import { dayOf, historyText, isGiven, readTime, toTimestamp } from './times.js';
+import { dayOf, historyText, isGiven, readDayPlainly, readTime, toTimestamp } from './times.js';
 
 // A reading's rows, with each field under its source name and in its stored type. A user's SQL sees just that, and
 // every helper column starts with `keyprobe_`.
@@ -109,9 +108,12 @@ export function inRange(plan: ModelPlan, range: LoadRange, value?: Value): strin
   const { from, to } = range;
   const test = from === to ? `= ${from}` : from && to ? `between ${from} and ${to}` : from ? `>= ${from}` : `<= ${to}`;
   if (!needsReading(loadDate)) return `${day} ${test}`;
-  const spellsNull = plan.dialect.engine === 'hive' && given.type.kind === 'text';
-  const isNotNull = spellsNull ? `${given.sql} <> '${nullPartitionFolder}'` : isGiven(given);
-  return `coalesce(${day} ${test}, ${isNotNull})`;
+  const marker = given.type.kind === 'text' && plan.dialect.nullPartition?.(given.type);
+  const isNotNull = marker ? `${isGiven(given)} and ${given.sql} <> ${plan.dialect.string(marker)}` : isGiven(given);
+  const exact = `coalesce(${day} ${test}, ${isNotNull})`;
+  // Hive prunes no partition by a condition that has a CASE, so it gets a looser one too.
+  const plain = plan.dialect.engine === 'hive' && readDayPlainly(plan.dialect, given, loadDate.rule.format);
+  return plain ? `(not ${plain.applies} or coalesce(${plain.day} ${test}, true)) and ${exact}` : exact;
 }
 
 /** Whether a user's SQL may name any of the reading's fields. */

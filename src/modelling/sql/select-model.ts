@@ -9,7 +9,7 @@ import {
   valueColumn,
 } from '../plan/model-plan.js';
 import { digestOf, markedComment } from '../plan/table-state.js';
-import { calendarTime, ruledValue } from './column-rules.js';
+import { calendarTime, ruledValue, timesCleanedValue } from './column-rules.js';
 import { storedType } from './convert.js';
 import { aliased, type CommonTable, parenthesised, select, withClause } from './layout.js';
 import { linkSql, type Parent } from './links.js';
@@ -72,7 +72,10 @@ function computed(plan: ModelPlan, reading: Reading, column: PlannedColumn): str
   const field = fieldNamed(plan.fields, column.source);
   if (column.kind === 'original') return plan.dialect.name(field.name);
   if (column.kind === 'value') return ruledValue(plan, field);
-  return (column.kind === 'date-key' ? dateKey : timeKey)(calendarTime(plan, field));
+  if (column.kind !== 'date-key') return timeKey(calendarTime(plan, field));
+  // Making a timestamp of a date takes longer than taking it apart.
+  const isPlainDate = field.type.kind === 'date' && !timesCleanedValue(field);
+  return dateKey(isPlainDate ? plan.dialect.name(field.name) : calendarTime(plan, field));
 }
 
 /** A model's rows in this load, in the order of its columns. One version in two load dates is still there twice. */
@@ -81,10 +84,12 @@ export function selectModel(plan: ModelPlan, inputs: ModelInputs): Query {
   const { reading = plan.source, range = {}, built } = inputs;
   const tables = [rowsTable(plan, reading, range)];
   const values = new Map([...reading.carried.keys()].map((name) => [name, carriedColumn(plan, name)]));
+  const operands: string[] = [];
   const joins: string[] = [];
   for (const link of plan.links.filter(({ column }) => !values.has(column))) {
     const sql = linkSql(plan, link, inputs.parentOf(link.parent), { reading, rows, range });
     tables.push(...sql.tables);
+    operands.push(...(sql.operands ?? []));
     joins.push(sql.join);
     values.set(link.column, sql.key);
   }
@@ -103,7 +108,9 @@ export function selectModel(plan: ModelPlan, inputs: ModelInputs): Query {
   const terms = plan.columns.map((column) =>
     aliased(values.get(column.name) ?? computed(plan, reading, column), dialect.name(column.name)),
   );
-  const from = `from ${orderBy ? rankedRows(plan, orderBy) : rows}`;
+  const chosen = `from ${orderBy ? rankedRows(plan, orderBy) : rows}`;
+  const from =
+    operands.length > 0 ? `from ${parenthesised(select(['*', ...operands], chosen))} keyprobe_linking` : chosen;
   return { with: withClause(tables), select: select(terms, from, ...joins, orderBy && 'where keyprobe_rank = 1') };
 }
 

@@ -46,8 +46,16 @@ function badFormat(format: string, cause: string): KeyprobeError {
   );
 }
 
-/** SQL for text in the given format, respelled as `yyyy-MM-dd HH:mm:ss`. NULL where it has another shape. */
-export function toIsoText(dialect: ModellingDialect, text: string, format: string): { sql: string; zoned: boolean } {
+interface IsoText {
+  /** `respelled` where the text `fits` the format, and NULL where it has another shape. */
+  readonly sql: string;
+  readonly fits: string;
+  readonly respelled: string;
+  readonly zoned: boolean;
+}
+
+/** SQL for text in the given format, respelled as `yyyy-MM-dd HH:mm:ss`. */
+export function toIsoText(dialect: ModellingDialect, text: string, format: string): IsoText {
   const { pattern, parts } = compile(format);
   const group = (part: Part, otherwise = ''): string =>
     parts.includes(part) ? `$${parts.indexOf(part) + 1}` : otherwise;
@@ -69,6 +77,7 @@ export function toIsoText(dialect: ModellingDialect, text: string, format: strin
   const pieces = `${date} ${time}${group('zone')}`
     .split(/<(\w+)>/)
     .flatMap((piece, index) => (index % 2 === 1 ? (computed[piece as Part] ?? []) : piece ? fill(piece) : []));
-  const iso = pieces.length > 1 ? `concat(${pieces.join(', ')})` : pieces.join();
-  return { sql: `case when ${dialect.matches(text, pattern)} then ${iso} end`, zoned: parts.includes('zone') };
+  const respelled = pieces.length > 1 ? `concat(${pieces.join(', ')})` : pieces.join();
+  const fits = dialect.matches(text, pattern);
+  return { sql: `case when ${fits} then ${respelled} end`, fits, respelled, zoned: parts.includes('zone') };
 }

@@ -43,6 +43,24 @@ function readUnformatted(dialect: ModellingDialect, value: Value): string {
   return `case\n${indent(cases.join('\n'))}\nend`;
 }
 
+/** The day that `readTime` gives wherever `applies` holds, with no CASE for the usual spellings of a day. */
+export function readDayPlainly(
+  dialect: ModellingDialect,
+  value: Value,
+  format?: string,
+): { applies: string; day: string } | undefined {
+  const text = textOf(dialect, value);
+  if (format === undefined) {
+    return {
+      applies: dialect.matches(text, '^([0-9]{8}|[0-9]{4}-[0-9]{2}-[0-9]{2})$'),
+      day: dayOf(toTimestamp(dialect, dialect.replace(text, '^(....)-?(..)-?(..)$', '$1-$2-$3'))),
+    };
+  }
+  if (format.startsWith('epoch_')) return undefined;
+  const { fits, respelled, zoned } = toIsoText(dialect, text, format);
+  return zoned ? undefined : { applies: fits, day: dayOf(dialect.readLocal(respelled)) };
+}
+
 /** The time that a value means, as a timestamp with no zone: an instant is taken in UTC. NULL where it means none. */
 export function readTime(dialect: ModellingDialect, value: Value, format?: string): string {
   const { sql, type } = value;

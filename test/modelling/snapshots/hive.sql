@@ -316,12 +316,12 @@ with keyprobe_rows as (
       cast(`dt` as string) as `dt`
     from `reader` keyprobe_source
   ) keyprobe_typed
-  where coalesce(cast(case
+  where (not (trim(`dt`) rlike '^([0-9]{8}|[0-9]{4}-[0-9]{2}-[0-9]{2})$') or coalesce(cast(cast(regexp_replace(trim(`dt`), '^(....)-?(..)-?(..)$', '$1-$2-$3') as timestamp) as date) = date '${load_date}', true)) and coalesce(cast(case
     when (trim(`dt`) rlike '^[0-9]{8}$') then cast(regexp_replace(trim(`dt`), '^(....)(..)(..)$', '$1-$2-$3') as timestamp)
     when (trim(`dt`) rlike '^[0-9]{14}$') then cast(regexp_replace(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
     when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then cast(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', '') as timestamp)
     when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then cast(cast(regexp_replace(regexp_replace(replace(regexp_replace(regexp_replace(regexp_replace(translate(trim(`dt`), '/T', '- '), '([.][0-9]{6})[0-9]+', '$1'), '( [0-9]+:[0-9]+)($|[^:0-9])', '$1:00$2'), '^.*( 2[4-9]:| [3-9][0-9]:|:[6-9][0-9]).*$', ''), 'Z', '+00'), '([+-][0-9]{2})$', '$1:00'), ' ?([+-][0-9]{2}):?([0-9]{2})$', '$1:$2') as timestamp with local time zone) as timestamp)
-  end as date) = date '${load_date}', `dt` <> '__HIVE_DEFAULT_PARTITION__')
+  end as date) = date '${load_date}', trim(`dt`) <> '' and `dt` <> '__HIVE_DEFAULT_PARTITION__')
 )
 insert into table `dwd`.`dim_reader__keyprobe_stage` partition (`dt`)
 select
@@ -636,13 +636,19 @@ select
   `lent_at`,
   cast(year(`lent_at`) * 10000 + month(`lent_at`) * 100 + day(`lent_at`) as integer) as `lent_at_date_key`,
   cast(hour(`lent_at`) * 10000 + minute(`lent_at`) * 100 + floor(second(`lent_at`)) as integer) as `lent_at_time_key`
-from keyprobe_rows
+from (
+  select
+    *,
+    coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp)) as keyprobe_link_1_as_of,
+    coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp)) as keyprobe_link_2_as_of
+  from keyprobe_rows
+) keyprobe_linking
 left join keyprobe_link_1
   on keyprobe_link_1.keyprobe_part_1 = `book_id`
-  and keyprobe_link_1.keyprobe_as_of = coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp))
+  and keyprobe_link_1.keyprobe_as_of = keyprobe_link_1_as_of
 left join keyprobe_link_2
   on keyprobe_link_2.keyprobe_part_1 = cast(`reader_id` as string)
-  and keyprobe_link_2.keyprobe_as_of = coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp));
+  and keyprobe_link_2.keyprobe_as_of = keyprobe_link_2_as_of;
 
 -- == Validate fact_loan: this fails where the load must not be published ==
 select

@@ -319,7 +319,7 @@ with keyprobe_rows as (
     when (trim(`dt`) rlike '^[0-9]{14}$') then try_cast(regexp_replace(trim(`dt`), '^(....)(..)(..)(..)(..)(..)$', '$1-$2-$3 $4:$5:$6') as timestamp)
     when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?$') then try_cast(translate(trim(`dt`), '/', '-') as timestamp)
     when (trim(`dt`) rlike '^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)? ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$') then try_cast(translate(trim(`dt`), '/', '-') as timestamp)
-  end as date) = date '${load_date}', trim(`dt`) <> '')
+  end as date) = date '${load_date}', trim(`dt`) <> '' and `dt` <> '__HIVE_DEFAULT_PARTITION__')
 )
 select
   sha1(concat(
@@ -629,13 +629,19 @@ select
   `lent_at`,
   cast(year(`lent_at`) * 10000 + month(`lent_at`) * 100 + day(`lent_at`) as integer) as `lent_at_date_key`,
   cast(hour(`lent_at`) * 10000 + minute(`lent_at`) * 100 + floor(second(`lent_at`)) as integer) as `lent_at_time_key`
-from keyprobe_rows
+from (
+  select
+    *,
+    coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp)) as keyprobe_link_1_as_of,
+    coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp)) as keyprobe_link_2_as_of
+  from keyprobe_rows
+) keyprobe_linking
 left join keyprobe_link_1
   on keyprobe_link_1.keyprobe_part_1 = `book_id`
-  and keyprobe_link_1.keyprobe_as_of = coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp))
+  and keyprobe_link_1.keyprobe_as_of = keyprobe_link_1_as_of
 left join keyprobe_link_2
   on keyprobe_link_2.keyprobe_part_1 = cast(`reader_id` as string)
-  and keyprobe_link_2.keyprobe_as_of = coalesce(`lent_at`, cast('9999-12-31 23:59:59.999999' as timestamp));
+  and keyprobe_link_2.keyprobe_as_of = keyprobe_link_2_as_of;
 
 -- == Validate fact_loan: this fails where the load must not be published ==
 select
