@@ -57,21 +57,22 @@ export async function compareRepeats(
     (name, index) =>
       `case when min(${name}) <> max(${name}) or (count(${name}) > 0 and count(${name}) < count(*)) then 1 else 0 end as d${index}`,
   );
-  const { texts, order } = worstFirst(subject, key);
+  const shownKey = shown > 0 ? key : [];
+  const { texts, order } = worstFirst(subject, shownKey);
   const groups = `select ${['sum(alike) as n', 'count(*) as variants', ...texts, ...differs].join(', ')} from (${variants}) v group by ${keys} having sum(alike) > 1`;
   // The worst groups get a row each, and all the others share the last.
   const place = shown > 0 ? `least(row_number() over (order by ${order}), ${shown + 1})` : '1';
   const ranked = `select g.*, ${place} as place from (${groups}) g`;
-  const maxima = [...slots(key, 'w'), ...slots(others, 'd')].map((name) => `max(${name})`);
+  const maxima = [...slots(shownKey, 'w'), ...slots(others, 'd')].map((name) => `max(${name})`);
   const totals = ['place', 'sum(n)', 'sum(n - variants)', 'sum(variants - 1)', ...maxima];
   const sql = `select ${totals.map((total, index) => `${total} as s${index}`).join(', ')} from (${ranked}) p group by place`;
   const places = (await subject.ask('comparing duplicates', sql))
     .toSorted(([left], [right]) => Number(left) - Number(right))
     .map(([, rows, copies, conflicts, ...tail]) => ({
-      duplicate: { values: tail.slice(0, key.length), rows: Number(rows) },
+      duplicate: { values: tail.slice(0, shownKey.length), rows: Number(rows) },
       copies: Number(copies),
       conflicts: Number(conflicts),
-      differs: tail.slice(key.length).map(Number),
+      differs: tail.slice(shownKey.length).map(Number),
     }));
   return {
     duplicates: places.slice(0, shown).map(({ duplicate }) => duplicate),
