@@ -37,7 +37,8 @@ fail_with_log() {
 wait_until_ready() {
   local deadline=$((SECONDS + START_SECONDS))
   until is_ready; do
-    is_running || fail_with_log "stopped while starting"
+    # The process was just launched, so its id alone tells, even while its working folder cannot be read.
+    kill -0 "$(<"$HOME_DIR/pid")" 2>/dev/null || fail_with_log "stopped while starting"
     ((SECONDS < deadline)) || fail_with_log "was not ready after $START_SECONDS s"
     sleep 0.5
   done
