@@ -1,4 +1,5 @@
 import type { Column, Row, Table } from '../connectors/connection.js';
+import { nullPartitionLiteral } from '../connectors/null-partition.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { KeyprobeError } from '../errors.js';
 
@@ -17,10 +18,8 @@ export interface Subject {
 
 /** The table's columns with the NULL partition as NULL, where it is in scope and the engine reads it as text. */
 function columnsWithNulls({ table, dialect, filter }: Subject): string | undefined {
-  const markers = table.columns.map(({ name, type }) => {
-    const isTextPartition = type.kind === 'text' && table.partitionColumns.some((partition) => partition.name === name);
-
-    const marker = isTextPartition && dialect.nullPartition && dialect.string(dialect.nullPartition(type));
+  const markers = table.columns.map((column) => {
+    const marker = nullPartitionLiteral(dialect, column, table.partitionColumns);
     return marker && filter?.includes(marker) ? marker : undefined;
   });
   if (!markers.some(Boolean)) return undefined;

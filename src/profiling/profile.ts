@@ -41,8 +41,7 @@ async function profileTables(run: Run, options: ProfileOptions, tolerance: numbe
   const formerOf = (name: string): TableReport | undefined =>
     options.baseline?.tables.find((table) => table.name === name);
   const subjects = new Map<string, Subject>();
-  const named = refs.map((ref) => ({ ref, words: tableWords(ref.name) }));
-  const tables = refs.map((ref) => ({ ref, job: run.addJob(ref) }));
+  const tables = refs.map((ref) => ({ ref, words: tableWords(ref.name), job: run.addJob(ref) }));
   const sides = await run.forEach(tables, async ({ ref, job }) => {
     const subject = await run.open(ref, job, {
       where: options.where,
@@ -51,7 +50,7 @@ async function profileTables(run: Run, options: ProfileOptions, tolerance: numbe
     });
     subjects.set(ref.name, subject);
     const former = formerOf(ref.name);
-    const otherTables = named.filter((other) => other.ref !== ref).map(({ words }) => words);
+    const otherTables = tables.filter((other) => other.ref !== ref).map(({ words }) => words);
     const formerKey = former?.verdict === 'key' ? former.key?.columns : undefined;
     const profiled = await profileTable(subject, { otherTables, tolerance, all: options.all, formerKey }, job.report);
     return profiled && sideOf(profiled);

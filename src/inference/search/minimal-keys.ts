@@ -118,8 +118,9 @@ export class MinimalKeyList {
     const { survey } = this.search;
     const probes = this.slicePlanner.cover(doubtful, pivotsAtOnce.sliced).map(async (pivot) => {
       const slice = sliceFor(survey, pivot);
-      const whole = slice && (await this.pair(slicedTo(survey.subject, slice), [pivot], this.slicePlanner));
-      if (!whole || whole.length > 0 || this.search.isUnrefuted(pivot)) this.sliced.push(columnSetOf(pivot));
+      const whole = slice ? await this.pair(slicedTo(survey.subject, slice), [pivot], this.slicePlanner) : [pivot];
+      const needsFinerPivot = whole.length === 0 && !this.search.isUnrefuted(pivot);
+      if (!needsFinerPivot) this.sliced.push(columnSetOf(pivot));
     });
     await Promise.all(probes);
   }

@@ -1,4 +1,5 @@
 import type { Column, PartitionColumn } from '../../connectors/connection.js';
+import { nullPartitionLiteral } from '../../connectors/null-partition.js';
 import { type ColumnType, parseColumnType } from '../../dialects/column-type.js';
 import type { ModellingDialect } from '../../dialects/modelling/modelling-dialect.js';
 import { booleanType, dateType, integerType, isExactNumber, isTime, textType } from '../../dialects/modelling/types.js';
@@ -149,10 +150,9 @@ function describeColumn(
 export function readSource(dialect: ModellingDialect, source: Source, buildDay: string, loadDate?: string): Reading {
   const inputs = new Map<string, Input>([[buildDayField, { sql: buildDay, type: dateType }]]);
   for (const { name, type, fromWritten } of source.columns) {
-    const isTextPartition = type.kind === 'text' && source.partitionColumns?.some((column) => column.name === name);
     // Hive's metastore fails on the filter for a range of load dates if NULLIF is in it, so that filter has its own test.
-    const marker = isTextPartition && name !== loadDate && dialect.nullPartition?.(type);
-    const sql = marker ? `nullif(${dialect.name(name)}, ${dialect.string(marker)})` : dialect.name(name);
+    const marker = name !== loadDate && nullPartitionLiteral(dialect, { name, type }, source.partitionColumns);
+    const sql = marker ? `nullif(${dialect.name(name)}, ${marker})` : dialect.name(name);
     inputs.set(
       name,
       source.isTextFile
